@@ -1,0 +1,39 @@
+import type { Preview, ToolResult, ToolSpec } from '../protocol/log.ts';
+import type { Action } from './policy.ts';
+
+export interface CallContext {
+  signal: AbortSignal;
+  /** Whether a file that the call comes across may be read without a further approval. */
+  mayRead(path: string): boolean;
+  onOutput(tail: string): void;
+}
+
+export interface PreparedCall {
+  preview: Preview;
+  run(context: CallContext): Promise<ToolResult>;
+}
+
+export interface PlannedCall {
+  actions: Action[];
+  /** May read what the actions name, so it runs only once they are known not to be refused. */
+  prepare(): Promise<PreparedCall>;
+}
+
+/** A tool says what a call would do. Only the executor decides whether it happens. */
+export interface Tool extends ToolSpec {
+  /** Read-only calls run side by side; the others run alone, in order. */
+  readOnly: boolean;
+  /** A line for the system prompt, present only while the tool is. */
+  advice?: string;
+  plan(input: Record<string, unknown>): Promise<PlannedCall>;
+}
+
+/** An expected failure of a call. Its message tells the model what to do next. */
+export class ToolError extends Error {
+  constructor(
+    message: string,
+    readonly status: ToolResult['status'] = 'error',
+  ) {
+    super(message);
+  }
+}

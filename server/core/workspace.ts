@@ -1,0 +1,55 @@
+export interface FolderEntry {
+  name: string;
+  kind: 'file' | 'folder' | 'link';
+}
+
+export interface CommandOptions {
+  timeoutMs: number;
+  signal: AbortSignal;
+  /** Return after the first moments and leave the command running. */
+  background: boolean;
+  onOutput(tail: string): void;
+}
+
+export interface CommandResult {
+  end:
+    | { kind: 'exit'; code: number }
+    | { kind: 'timeout' | 'stopped' }
+    | { kind: 'running'; pid: number };
+  /** Standard output and error together. Of a long one, the start and the end. */
+  output: string;
+  /** Holds the output of a long or still running command. */
+  outputFile?: string;
+}
+
+export interface SearchHit {
+  path: string;
+  line: number;
+  text: string;
+}
+
+/** Return false to end the search early. */
+export type Visitor<Item> = (item: Item) => boolean;
+
+/** Files and a shell under a root. Paths given and returned are absolute, except as noted. */
+export interface Workspace {
+  readonly root: string;
+  readonly shellName: string;
+  /** The real path of a relative or absolute path, which need not exist yet. */
+  resolve(path: string): Promise<string>;
+  /** A path as people and the model see it: relative to the root when inside it, with `/`. */
+  display(path: string): string;
+  /** Undefined when there is no such file. */
+  read(path: string): Promise<Buffer | undefined>;
+  write(path: string, bytes: Buffer): Promise<void>;
+  list(folder: string): Promise<FolderEntry[]>;
+  /** Visits the files under a folder that no ignore file excludes. */
+  walk(folder: string, visit: Visitor<string>, signal: AbortSignal): Promise<void>;
+  search(
+    pattern: string,
+    path: string,
+    visit: Visitor<SearchHit>,
+    signal: AbortSignal,
+  ): Promise<void>;
+  run(command: string, options: CommandOptions): Promise<CommandResult>;
+}

@@ -1,0 +1,53 @@
+import type { Entry, Preview, ToolCall } from './log.ts';
+
+export interface ApprovalRequest {
+  callId: string;
+  tool: string;
+  /** Why the call needs approval. */
+  reason: string;
+  preview: Preview;
+}
+
+export interface ApprovalAnswer {
+  allow: boolean;
+  /** With a refusal: what the model should do instead. */
+  note?: string;
+}
+
+export type ReplyProgress =
+  | { type: 'delta'; kind: 'text' | 'reasoning'; text: string }
+  /** The model began to write a call's arguments. */
+  | { type: 'preparing'; tool: string }
+  /** The reply so far is void. `at` is when the next attempt starts, in milliseconds since 1970. */
+  | { type: 'retry'; attempt: number; of: number; at: number; cause: string };
+
+/**
+ * What happens between log entries; never stored. A `reply` entry replaces the reply's progress,
+ * and a call's `tool-start` or `tool-result` entry settles its approval.
+ */
+export type LiveEvent =
+  | ReplyProgress
+  | ({ type: 'approval' } & ApprovalRequest)
+  /** The latest end of a running command's output. It replaces the previous one. */
+  | { type: 'output'; callId: string; tail: string };
+
+export type TurnEvent = Entry | LiveEvent;
+
+const VERBS: Record<string, string> = {
+  read_file: 'Read',
+  list_dir: 'List',
+  glob: 'Find',
+  grep: 'Search',
+  edit_file: 'Edit',
+  write_file: 'Write',
+  bash: 'Run',
+};
+
+/** A call in a few words, for the panel and the terminal alike. */
+export function describeCall({ tool, input }: ToolCall): { verb: string; subject: string } {
+  const subject = input.command ?? input.pattern ?? input.path;
+  return {
+    verb: (Object.hasOwn(VERBS, tool) && VERBS[tool]) || tool,
+    subject: typeof subject === 'string' ? subject : '',
+  };
+}

@@ -1,0 +1,114 @@
+// What a conversation's log holds. This is a stored format: see docs/storage.md before changing it.
+import type { Mode } from './modes.ts';
+import type { Problem } from './problem.ts';
+
+export const LOG_FORMAT = 1;
+
+export interface LogHeader {
+  type: 'header';
+  format: number;
+  id: string;
+  workspace: string;
+  title: string;
+  time: number;
+}
+
+/** Signatures and the like. They go back, unchanged, only to the model that made them. */
+export type ProviderData = Record<string, Record<string, unknown>>;
+
+export interface ToolCall {
+  type: 'call';
+  /** Unique within the conversation. */
+  callId: string;
+  tool: string;
+  input: Record<string, unknown>;
+  /** Set when the arguments could not be read; `input` is then empty. */
+  defect?: 'cut-off' | 'malformed';
+  provider?: ProviderData;
+}
+
+export type ReplyPart =
+  { type: 'text' | 'reasoning'; text: string; provider?: ProviderData } | ToolCall;
+
+export interface Usage {
+  /** Everything that the model read, cached tokens included. */
+  inputTokens: number;
+  cacheReadTokens: number;
+  cacheWriteTokens: number;
+  /** Everything that the model wrote, reasoning included. */
+  outputTokens: number;
+}
+
+/** Parts of a history that a provider can refuse, and that a conversation can go on without. */
+export type Sheddable = 'reasoning' | 'images';
+
+export interface Reply {
+  model: string;
+  parts: ReplyPart[];
+  finish: 'done' | 'length' | 'filtered' | 'interrupted';
+  usage?: Usage;
+  /** Null when the model's price is unknown. */
+  costUsd?: number | null;
+  /** What had to be left out of the history before this reply, and stays out. */
+  shed?: Sheddable[];
+}
+
+export interface Decision {
+  verdict: 'allow' | 'ask' | 'deny';
+  /** A sentence that says why. */
+  reason: string;
+}
+
+/** What a call will do, in full. */
+export type Preview =
+  | { kind: 'command'; command: string; cwd: string }
+  /** `patch` holds unified-diff hunks with no file header. `path` is the file's real path. */
+  | { kind: 'diff'; path: string; patch: string; added: number; removed: number; isNew: boolean }
+  | { kind: 'read'; path: string };
+
+export interface ToolResult {
+  /** `invalid`: the call itself was unusable. `refused`: by a rule, the mode or a person. */
+  status: 'ok' | 'error' | 'invalid' | 'refused' | 'interrupted';
+  /** What the model is told. */
+  text: string;
+  /** A few words for the call's line in the panel, such as "12 matches" or "exit 1". */
+  summary?: string;
+  /** `data` is base64. */
+  image?: { mediaType: string; data: string };
+}
+
+export interface ToolSpec {
+  name: string;
+  description: string;
+  inputSchema: object;
+}
+
+export type TurnStatus = 'complete' | 'incomplete' | 'stopped' | 'failed';
+
+export interface TurnEnd {
+  /** `stopped` with no problem means that a person stopped the turn. */
+  status: TurnStatus;
+  problem?: Problem;
+}
+
+export type EntryBody =
+  | { type: 'user'; text: string }
+  /** Starts a turn. `system` and `tools` are present only when they differ from the last ones. */
+  | {
+      type: 'turn';
+      model: string;
+      mode: Mode;
+      effort?: string;
+      system?: string;
+      tools?: ToolSpec[];
+    }
+  | ({ type: 'reply' } & Reply)
+  /** The call passed the gate and is about to run. */
+  | { type: 'tool-start'; callId: string; decision: Decision; preview: Preview }
+  | ({ type: 'tool-result'; callId: string } & ToolResult)
+  /** Something the person should know. The model never sees it. */
+  | { type: 'notice'; text: string }
+  | ({ type: 'end' } & TurnEnd);
+
+/** `time` is in milliseconds since 1970. */
+export type Entry = EntryBody & { id: number; time: number };

@@ -1,0 +1,94 @@
+// The methods that Oxagen adds to the language server protocol. The working folder is the first
+// of LSP's workspace folders.
+import type { ApprovalAnswer, TurnEvent } from './events.ts';
+import type { ChosenMode, Mode } from './modes.ts';
+import type { Problem } from './problem.ts';
+import type { ProviderId, ProviderKeys } from './providers.ts';
+
+export interface ProxySettings {
+  url?: string;
+  noProxy?: string[];
+  authorization?: string;
+  strictSsl?: boolean;
+}
+
+/** What only the editor knows. Sent as LSP's `initializationOptions`, and again when it changes. */
+export interface EditorState {
+  /** From SecretStorage. They win over keys found elsewhere, and are held in memory only. */
+  keys: ProviderKeys;
+  proxy: ProxySettings;
+  folderTrusted: boolean;
+}
+
+export interface FoundKey {
+  provider: ProviderId;
+  /** "VS Code's secret storage", the name of a variable, or a file. */
+  source: string;
+  fromEditor: boolean;
+}
+
+export interface Status {
+  keys: FoundKey[];
+  /** Models that can be reached with the keys and endpoints at hand. Other slugs work too. */
+  models: string[];
+  /** The model used when none is picked. Absent when none can be reached. */
+  defaultModel?: string;
+  defaultMode: Mode;
+  /** What would stop any turn now: no folder, a broken settings file, or missing trust. */
+  problem?: Problem;
+}
+
+export interface ConversationSummary {
+  id: string;
+  title: string;
+  /** When it last changed, in milliseconds since 1970. */
+  time: number;
+}
+
+export interface SendParams {
+  /** Chosen by the client (a UUID). The conversation is created by its first message. */
+  conversationId: string;
+  /** Left out to go on with a turn that failed or was stopped. */
+  text?: string;
+  mode?: ChosenMode;
+  model?: string;
+}
+
+/** Expected failures are answers, not JSON-RPC errors. */
+export interface Outcome {
+  problem?: Problem;
+}
+
+type None = Record<string, never>;
+type Method<Params, Result> = { params: Params; result: Result };
+
+export interface ServerRequests {
+  'oxagen/setEditorState': Method<EditorState, Outcome>;
+  'oxagen/status': Method<None, Status>;
+  /** Makes one tiny request with `key`, or else with the key that was found for the provider. */
+  'oxagen/testKey': Method<{ provider: ProviderId; key?: string }, Outcome>;
+  /** Copies the editor's key for the provider to config.json, where `oxagen` finds it. */
+  'oxagen/shareKey': Method<{ provider: ProviderId }, Outcome & { file?: string }>;
+  /** Approves the settings that a `trust` remedy listed. */
+  'oxagen/trust': Method<{ digest: string }, Outcome>;
+  /** Newest first. */
+  'oxagen/conversations': Method<None, Outcome & { conversations?: ConversationSummary[] }>;
+  /** Causes an `oxagen/events` notification with `reset`. An unused id is an empty conversation. */
+  'oxagen/open': Method<{ conversationId: string }, Outcome>;
+  /** Answers once the turn has begun. With a problem it never began, and nothing was stored. */
+  'oxagen/send': Method<SendParams, Outcome>;
+  'oxagen/stop': Method<{ conversationId: string }, Outcome>;
+  /** Changes the mode of a running turn, from its next call on. */
+  'oxagen/setMode': Method<{ conversationId: string; mode: ChosenMode }, Outcome>;
+  'oxagen/answer': Method<{ conversationId: string; callId: string } & ApprovalAnswer, Outcome>;
+}
+
+export const EVENTS_NOTIFICATION = 'oxagen/events';
+
+/** A turn runs from its `turn` entry to its `end` entry. */
+export interface EventBatch {
+  conversationId: string;
+  /** The batch is the whole conversation, live events included, and replaces what was shown. */
+  reset?: boolean;
+  events: TurnEvent[];
+}
