@@ -1,0 +1,109 @@
+// A model on loopback. It speaks each provider's wire format and refuses what that provider refuses.
+import { EventEmitter, once } from 'node:events';
+import { createServer } from 'node:http';
+import { text as readText } from 'node:stream/consumers';
+import { anthropic } from './wire/anthropic.ts';
+import { demand, demandToolName, Rejection } from './wire/common.ts';
+import { compatible } from './wire/compatible.ts';
+import { gateway } from './wire/gateway.ts';
+import { google } from './wire/google.ts';
+import { openai } from './wire/openai.ts';
+
+const FORMATS = { anthropic, openai, google, compatible, gateway };
+const KEY = 'dummy-key-0123456789';
+const USAGE = { input: 1000, cached: 0, output: 20 };
+
+function serverSentEvents(events) {
+  return events
+    .map((event) => `data: ${typeof event === 'string' ? event : JSON.stringify(event)}\n\n`)
+    .join('');
+}
+
+function parseWellFormed(raw) {
+  return JSON.parse(raw, (_key, value) => {
+    demand(typeof value !== 'string' || value.isWellFormed(), 'no low surrogate in string');
+    return value;
+  });
+}
+
+/**
+ * Plays `steps` in order, one for each request that offers tools. A step is one of:
+ *
+ * - `{ reasoning?, text?, calls?: [{ tool, input | raw, id? }], finish?: 'length', usage? }`,
+ *   to which `cut: true` (drop the connection), `cut: 'cleanly'` (end it) or `stall: true`
+ *   (go silent) can be added to withhold the reply's end;
+ * - `{ status, headers?, message? }`, an HTTP error;
+ * - a function from the recorded request to one of those.
+ *
+ * Requests without tools, such as a key test, get "ok". Any key but `key` gets 401.
+ */
+export async function startScriptedModel(steps = []) {
+  let script = [...steps];
+  const requests = [];
+  const rejections = [];
+  const arrivals = new EventEmitter();
+
+  async function answer(incoming, response) {
+    const path = new URL(incoming.url, 'http://model').pathname;
+    const [formatName, format] = Object.entries(FORMATS).find(([, f]) => f.owns(path)) ?? [];
+    if (!format) return response.writeHead(404).end('Not found');
+    const fail = (status, message, headers) =>
+      response
+        .writeHead(status, { 'content-type': 'application/json', ...headers })
+        .end(JSON.stringify(format.error(message, status)));
+
+    const raw = await readText(incoming);
+    const request = { format: formatName, path, headers: incoming.headers, raw, time: Date.now() };
+    if (format.key(request) !== KEY) return fail(401, `Invalid key: ${format.key(request)}`);
+    try {
+      request.body = parseWellFormed(raw);
+      request.model = format.model(request);
+      request.tools = format.tools(request.body);
+      request.results = format.results(request.body);
+      request.tools.forEach(demandToolName);
+      format.check(request.body, request.model);
+    } catch (error) {
+      if (!(error instanceof Rejection)) throw error;
+      rejections.push(error.message);
+      return fail(400, error.message);
+    }
+    const serial = requests.push(request);
+    arrivals.emit('request');
+
+    let step = request.tools.length > 0 ? script.shift() : { text: 'ok' };
+    if (typeof step === 'function') step = await step(request);
+    if (!step) return fail(400, 'The script has no more steps.');
+    if (step.status) return fail(step.status, step.message ?? 'Scripted failure', step.headers);
+
+    const calls = (step.calls ?? []).map((call, n) => ({ id: `call_${serial}_${n}`, ...call }));
+    const finish = step.finish ?? (calls.length > 0 ? 'calls' : 'done');
+    const reply = { ...step, calls, finish, serial, usage: { ...USAGE, ...step.usage } };
+    const { body, end } = format.stream(reply, request.model);
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    if (step.stall) response.write(serverSentEvents(body));
+    else if (step.cut === true) response.write(serverSentEvents(body), () => response.destroy());
+    else response.end(serverSentEvents(step.cut ? body : [...body, ...end]));
+  }
+
+  const server = createServer(answer);
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    key: KEY,
+    /** The accepted requests: `{ format, model, headers, raw, body, tools, results, time }`. */
+    requests,
+    /** Why each malformed request was refused. */
+    rejections,
+    /** Replaces the steps that are left. */
+    play(nextSteps) {
+      script = [...nextSteps];
+    },
+    async received(count) {
+      while (requests.length < count) await once(arrivals, 'request');
+    },
+    close() {
+      server.close();
+      server.closeAllConnections();
+    },
+  };
+}
