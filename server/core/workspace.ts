@@ -12,8 +12,8 @@ export interface CommandOptions {
 }
 
 export interface CommandResult {
-  end:
-    | { kind: 'exit'; code: number }
+  end: /** `code` is the exit status, or the name of the signal that ended it. */
+    | { kind: 'exit'; code: number | string }
     | { kind: 'timeout' | 'stopped' }
     | { kind: 'running'; pid: number };
   /** Standard output and error together. Of a long one, the start and the end. */

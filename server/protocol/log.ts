@@ -55,6 +55,8 @@ export interface Reply {
 
 export interface Decision {
   verdict: 'allow' | 'ask' | 'deny';
+  /** What decided: `mode`, the name of a built-in ask, or a rule as it is written. */
+  cause: string;
   /** A sentence that says why. */
   reason: string;
 }
@@ -73,6 +75,8 @@ export interface ToolResult {
   text: string;
   /** A few words for the call's line in the panel, such as "12 matches" or "exit 1". */
   summary?: string;
+  /** The file that the model now knows the content of, and that content's SHA-256. */
+  saw?: { path: string; digest: string };
   /** `data` is base64. */
   image?: { mediaType: string; data: string };
 }

@@ -1,0 +1,73 @@
+import { parseArgs } from 'node:util';
+import { Failure, messageOf } from '../core/failure.ts';
+import { type ChosenMode, isChosenMode, MODES } from '../protocol/modes.ts';
+
+export const HELP = `Usage: oxagen [options] "prompt"
+       git diff | oxagen "write a commit message"
+       oxagen trust
+
+Runs one turn of the Oxagen coding agent in this folder. The answer goes to stdout and progress
+to stderr. With no --mode it edits the workspace and runs commands without asking.
+
+Options:
+  --mode MODE       ${Object.keys(MODES).join(', ')}
+  --readonly        The same as --mode readonly
+  -m, --model SLUG  vendor/model, a bare id, or an alias such as sonnet
+  --effort LEVEL    low, medium, high, xhigh, max
+  --continue        Go on with this folder's latest conversation
+  --resume ID       Go on with that conversation
+  --json            One event a line, the last being the result
+  --no-pipeline     Run the worker model alone
+  --trust           Apply this folder's unapproved settings, for this call
+  --untrusted       Run without this folder's unapproved settings
+  -h, --help        Show this help
+  -v, --version     Show the version
+
+Keys: ANTHROPIC_API_KEY, OPENAI_API_KEY, GEMINI_API_KEY or AI_GATEWAY_API_KEY.
+Exit status: 0 done, 1 failed, 2 wrong usage or settings, 3 stopped by a limit, 130 interrupted.
+`;
+
+const OPTIONS = {
+  mode: { type: 'string' },
+  readonly: { type: 'boolean' },
+  model: { type: 'string', short: 'm' },
+  effort: { type: 'string' },
+  continue: { type: 'boolean' },
+  resume: { type: 'string' },
+  json: { type: 'boolean' },
+  'no-pipeline': { type: 'boolean' },
+  trust: { type: 'boolean' },
+  untrusted: { type: 'boolean' },
+  help: { type: 'boolean', short: 'h' },
+  version: { type: 'boolean', short: 'v' },
+} as const;
+
+type Flags = ReturnType<typeof parseArgs<{ options: typeof OPTIONS }>>['values'];
+
+export interface Arguments extends Omit<Flags, 'mode' | 'readonly'> {
+  words: string[];
+  mode?: ChosenMode;
+}
+
+export const usageFailure = (message: string): Failure =>
+  new Failure({ code: 'usage', message, hint: 'See oxagen --help.' });
+
+function split(args: string[]): { values: Flags; positionals: string[] } {
+  try {
+    return parseArgs({ args, options: OPTIONS, allowPositionals: true });
+  } catch (error) {
+    throw usageFailure(messageOf(error));
+  }
+}
+
+export function parseArguments(args: string[]): Arguments {
+  const { values, positionals: words } = split(args);
+  const { readonly, mode = readonly ? 'readonly' : undefined, ...flags } = values;
+  if (mode !== undefined && !isChosenMode(mode)) {
+    throw usageFailure(`--mode must be one of: ${Object.keys(MODES).join(', ')}.`);
+  }
+  if (readonly && mode !== 'readonly') throw usageFailure(`--readonly contradicts --mode ${mode}.`);
+  if (flags.trust && flags.untrusted) throw usageFailure('--trust contradicts --untrusted.');
+  if (flags.continue && flags.resume) throw usageFailure('Give --continue or --resume, not both.');
+  return { ...flags, words, mode };
+}

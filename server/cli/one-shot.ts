@@ -1,0 +1,83 @@
+import { randomUUID } from 'node:crypto';
+import { settingFromText } from '../config/variables.ts';
+import { Failure } from '../core/failure.ts';
+import { LogFile } from '../history/log-file.ts';
+import { conversationsByAge, logPath } from '../history/store.ts';
+import type { TurnEnd } from '../protocol/log.ts';
+import type { Mode } from '../protocol/modes.ts';
+import { loadSetup, type Setup, trustProblem } from '../runtime/setup.ts';
+import { LONGEST_MESSAGE, startTurn } from '../runtime/turn.ts';
+import { type Arguments, usageFailure } from './arguments.ts';
+import { commandHost } from './host.ts';
+import { readPipedInput } from './piped-input.ts';
+import type { Report } from './report.ts';
+import { terminalApprover } from './terminal.ts';
+
+const INTERRUPTED = 130;
+const STOPPED_BY_LIMIT = 3;
+
+async function openConversation(
+  root: string,
+  args: Arguments,
+): Promise<{ conversationId: string; file: LogFile }> {
+  const isResuming = args.continue || args.resume !== undefined;
+  const known = args.continue ? (await conversationsByAge(root))[0]?.id : args.resume;
+  const conversationId = known ?? randomUUID();
+  const file = new LogFile(logPath(root, conversationId));
+  if (isResuming) await file.catchUp();
+  if (!isResuming || file.entries.length > 0) return { conversationId, file };
+  throw usageFailure(`There is no conversation ${known ?? 'to continue'} in ${root}.`);
+}
+
+/** Settings can narrow a one-shot run, but only the flag makes it ask or bypass. */
+function modeOf({ mode }: Arguments, { defaultMode }: Setup): Mode {
+  const isNarrow = defaultMode === 'readonly' || defaultMode === 'allow-only';
+  return mode ?? (isNarrow ? defaultMode : 'unattended');
+}
+
+function exitStatus({ status, problem }: TurnEnd): number {
+  if (status === 'stopped') return problem ? STOPPED_BY_LIMIT : INTERRUPTED;
+  return status === 'complete' ? 0 : 1;
+}
+
+/** The first signal stops the turn in good order; a second ends the process. */
+function interruptions(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    process.on(name, () =>
+      controller.signal.aborted ? process.exit(INTERRUPTED) : controller.abort(),
+    );
+  }
+  // The reader has gone, as with `| head`.
+  for (const stream of [process.stdout, process.stderr])
+    stream.on('error', () => controller.abort());
+  return controller.signal;
+}
+
+export async function runOneShot(args: Arguments, report: Report): Promise<number> {
+  const host = await commandHost(args.trust);
+  const setup = await loadSetup(host, [
+    args.model === undefined ? {} : settingFromText('workerModel', args.model, '--model'),
+    args.effort === undefined ? {} : settingFromText('effort', args.effort, '--effort'),
+  ]);
+  const problem = trustProblem(setup);
+  if (problem && !args.untrusted) throw new Failure(problem);
+
+  const conversation = await openConversation(host.root, args);
+  const pieces = [args.words.join(' '), await readPipedInput(LONGEST_MESSAGE)];
+  const mode = modeOf(args, setup);
+  const { ended } = await startTurn({
+    ...conversation,
+    root: host.root,
+    setup,
+    text: pieces.filter((piece) => piece.trim()).join('\n\n') || undefined,
+    currentMode: () => mode,
+    approve: args.mode && args.mode !== 'bypass' ? terminalApprover() : undefined,
+    onEvent: (event) => report.add(event),
+    signal: interruptions(),
+  });
+  report.conversationId = conversation.conversationId;
+  const end = await ended;
+  report.finish(end);
+  return exitStatus(end);
+}

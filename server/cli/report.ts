@@ -1,0 +1,77 @@
+import { shorten } from '../core/text.ts';
+import { describeCall, type TurnEvent } from '../protocol/events.ts';
+import type { ToolCall, TurnEnd } from '../protocol/log.ts';
+import type { Problem } from '../protocol/problem.ts';
+import { inert, tell } from './terminal.ts';
+
+const TRUST_HINT =
+  'Run "oxagen trust" to approve them, or add --trust for this call, or --untrusted to run ' +
+  'without them.';
+
+export function printJson(value: object): void {
+  process.stdout.write(`${JSON.stringify(value)}\n`);
+}
+
+function tellProblem({ message, hint, remedy }: Problem, conversationId?: string): void {
+  tell(`oxagen: ${message}`);
+  if (remedy?.kind === 'trust') {
+    for (const item of remedy.items) tell(`  ${item}`);
+    tell(TRUST_HINT);
+    return;
+  }
+  tell(hint);
+  if (conversationId)
+    tell(`The conversation is saved. To go on: oxagen --resume ${conversationId}`);
+}
+
+/** Turns one turn's events into progress, and then into its answer. */
+export class Report {
+  /** Set once the conversation is stored. */
+  conversationId: string | undefined;
+  private readonly calls = new Map<string, ToolCall>();
+  private answer = '';
+  private costUsd: number | null = 0;
+
+  constructor(private readonly isJson: boolean) {}
+
+  add(event: TurnEvent): void {
+    if (this.isJson) printJson(event);
+    if (event.type === 'reply') {
+      const calls = event.parts.filter((part) => part.type === 'call');
+      const text = event.parts.map((part) => (part.type === 'text' ? part.text : '')).join('');
+      for (const call of calls) this.calls.set(call.callId, call);
+      this.answer = calls.length === 0 ? text.trim() : '';
+      const cost = event.costUsd;
+      this.costUsd = cost === null || this.costUsd === null ? null : this.costUsd + (cost ?? 0);
+      if (!this.isJson && calls.length > 0 && text.trim()) tell(text.trim());
+    } else if (!this.isJson) {
+      const line = this.progressLine(event);
+      if (line) tell(line);
+    }
+  }
+
+  private progressLine(event: TurnEvent): string | undefined {
+    if (event.type === 'notice') return `Note: ${event.text}`;
+    if (event.type === 'retry') {
+      const seconds = Math.max(0, Math.ceil((event.at - Date.now()) / 1000));
+      return `${event.cause} Retry ${event.attempt} of ${event.of} in ${seconds} s.`;
+    }
+    const call = 'callId' in event && this.calls.get(event.callId);
+    if (!call) return undefined;
+    const { verb, subject } = describeCall(call);
+    const title = `${verb} ${shorten(subject.replace(/\s+/g, ' '), 100)}`;
+    // A command can take long, so it is announced as well as reported.
+    if (event.type === 'tool-start' && event.preview.kind === 'command') return `> ${title}`;
+    if (event.type !== 'tool-result') return undefined;
+    this.calls.delete(call.callId);
+    const outcome = event.summary ?? shorten(event.text.split('\n', 1)[0] ?? '', 300);
+    return `${event.status === 'ok' ? '+' : '!'} ${title}: ${outcome}`;
+  }
+
+  finish({ status, problem }: TurnEnd): void {
+    const { answer: text, costUsd, conversationId } = this;
+    if (this.isJson) printJson({ type: 'result', status, text, costUsd, conversationId, problem });
+    else if (text) process.stdout.write(`${process.stdout.isTTY ? inert(text) : text}\n`);
+    if (problem) tellProblem(problem, conversationId);
+  }
+}

@@ -1,0 +1,51 @@
+import type { Approver } from '../agent/executor.ts';
+import type { ApprovalAnswer, ApprovalRequest } from '../protocol/events.ts';
+import type { Preview } from '../protocol/log.ts';
+
+/** Control characters from a model or a file could redraw the screen, so they are spelled out. */
+export function inert(text: string): string {
+  return text.replace(
+    /\r(?!\n)|[^\P{Cc}\t\r\n]|\p{Bidi_Control}/gu,
+    (character) => `\\u{${character.charCodeAt(0).toString(16)}}`,
+  );
+}
+
+export function tell(text: string): void {
+  process.stderr.write(`${inert(text)}\n`);
+}
+
+function describe(preview: Preview): string {
+  switch (preview.kind) {
+    case 'command':
+      return `Run in ${preview.cwd}:\n${preview.command}`;
+    case 'diff':
+      return `${preview.isNew ? 'Create' : 'Change'} ${preview.path}:\n${preview.patch}`;
+    case 'read':
+      return `Read ${preview.path}`;
+  }
+}
+
+async function ask(request: ApprovalRequest, signal: AbortSignal): Promise<ApprovalAnswer> {
+  const { createInterface } = await import('node:readline/promises');
+  signal.throwIfAborted();
+  tell(`\n${describe(request.preview)}\n${request.reason}`);
+  // The terminal keeps doing the line editing, so Ctrl+C stays an interrupt.
+  const lines = createInterface({ input: process.stdin, terminal: false, signal });
+  process.stderr.write('Allow? [y/N, or say what to do instead] ');
+  const { value = '' } = await lines[Symbol.asyncIterator]().next();
+  lines.close();
+  const answer = value.trim();
+  if (/^y(es)?$/i.test(answer)) return { allow: true };
+  return { allow: false, note: /^no?$/i.test(answer) ? undefined : answer };
+}
+
+/** Undefined when no person is at the terminal. Questions are asked one at a time. */
+export function terminalApprover(): Approver | undefined {
+  if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
+  let previous: Promise<unknown> = Promise.resolve();
+  return (request, signal) => {
+    const answer = previous.then(() => ask(request, signal));
+    previous = answer.catch(() => {});
+    return answer;
+  };
+}

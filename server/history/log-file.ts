@@ -1,0 +1,148 @@
+// One conversation's append-only JSONL file. docs/storage.md describes the format.
+import { appendFileSync, closeSync, ftruncateSync, openSync } from 'node:fs';
+import { mkdir, open } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { Failure, messageOf, undefinedIfMissing } from '../core/failure.ts';
+import type { Secrets } from '../core/secrets.ts';
+import { isRecord } from '../core/text.ts';
+import { type Entry, type EntryBody, LOG_FORMAT, type LogHeader } from '../protocol/log.ts';
+import { tryLock } from '../workspace/lock.ts';
+import { closingEntries } from './repair.ts';
+
+/** The right to append, which one process has at a time. */
+export interface LogWriter {
+  append(body: EntryBody): Entry;
+  close(): Promise<void>;
+}
+
+const NEWLINE = 0x0a;
+
+/** Undefined for a line that is damaged. */
+export function parseLine(line: string): Entry | LogHeader | undefined {
+  try {
+    const value: unknown = JSON.parse(line);
+    return isRecord(value) && typeof value.type === 'string' ? (value as Entry) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The value with keys masked and with no half characters, which providers refuse for good. */
+function cleaned<Value>(value: Value, secrets: Secrets): { value: Value; line: string } {
+  const line = JSON.stringify(value);
+  if (!secrets.appearIn(line) && !/\\ud[89a-f]/.test(line)) return { value, line };
+  const clean = JSON.stringify(value, (_key, field: unknown) =>
+    typeof field === 'string' ? secrets.mask(field).toWellFormed() : field,
+  );
+  return { value: JSON.parse(clean), line: clean };
+}
+
+export class LogFile {
+  readonly entries: Entry[] = [];
+  /** How many lines could not be read. What is around them still loads. */
+  damagedLines = 0;
+  /** The bytes of the whole lines that were read or written. */
+  private size = 0;
+
+  constructor(readonly path: string) {}
+
+  /** Reads what another process has added. A last line with no end was torn, and is left out. */
+  async catchUp(): Promise<void> {
+    const file = await open(this.path).catch(undefinedIfMissing);
+    if (!file) return;
+    const start = this.size;
+    const chunks: Buffer[] = await file
+      .createReadStream({ start, highWaterMark: 1 << 20 })
+      .toArray();
+    // Another read, or a write, got there first.
+    if (this.size !== start) return;
+    const added = Buffer.concat(chunks);
+    const whole = added.subarray(0, added.lastIndexOf(NEWLINE) + 1);
+    for (const line of whole.toString().split('\n')) {
+      const record = parseLine(line);
+      if (record?.type === 'header') this.checkFormat(record);
+      else if (record) this.entries.push(record);
+      else if (line.trim()) this.damagedLines++;
+    }
+    this.size += whole.length;
+  }
+
+  private checkFormat({ format }: LogHeader): void {
+    if (format <= LOG_FORMAT) return;
+    throw new Failure({
+      code: 'newer-format',
+      message: `This conversation was written by a newer Oxagen (format ${format}).`,
+      hint: 'Update Oxagen, or start a new conversation.',
+      remedy: { kind: 'new-conversation' },
+    });
+  }
+
+  private cannotStore(error: unknown): Failure {
+    if (error instanceof Failure) return error;
+    return new Failure({
+      code: 'storage',
+      message: `The conversation can't be saved: ${messageOf(error)}`,
+      hint: `Check the free space and the permissions of ${dirname(this.path)}.`,
+      remedy: { kind: 'retry' },
+    });
+  }
+
+  /**
+   * Takes the log for writing, and first closes any turn that a crash left open. Undefined when
+   * another process is writing. `header` starts a log that is new.
+   */
+  async lock(header: LogHeader | undefined, secrets: Secrets): Promise<LogWriter | undefined> {
+    let unlock: (() => Promise<void>) | undefined;
+    let descriptor: number | undefined;
+    const close = async (): Promise<void> => {
+      if (descriptor !== undefined) closeSync(descriptor);
+      descriptor = undefined;
+      await unlock?.();
+    };
+    const write = <Value>(record: Value): Value => {
+      const { value, line } = cleaned(record, secrets);
+      const bytes = Buffer.from(`${line}\n`);
+      try {
+        descriptor ??= this.openAtEnd();
+        // Synchronous, so that a call is on record before it runs. It takes microseconds.
+        appendFileSync(descriptor, bytes);
+      } catch (error) {
+        // Opening again removes the part of the line that was written.
+        if (descriptor !== undefined) closeSync(descriptor);
+        descriptor = undefined;
+        throw this.cannotStore(error);
+      }
+      this.size += bytes.length;
+      return value;
+    };
+    const append = (body: EntryBody): Entry => {
+      const entry = write({ id: (this.entries.at(-1)?.id ?? 0) + 1, time: Date.now(), ...body });
+      this.entries.push(entry);
+      return entry;
+    };
+
+    try {
+      await mkdir(dirname(this.path), { recursive: true, mode: 0o700 });
+      unlock = await tryLock(`${this.path}.lock`);
+      if (!unlock) return undefined;
+      await this.catchUp();
+      if (header && this.size === 0) write(header);
+      closingEntries(this.entries).forEach(append);
+      return { append, close };
+    } catch (error) {
+      await close();
+      throw this.cannotStore(error);
+    }
+  }
+
+  private openAtEnd(): number {
+    // Windows can't truncate a file that is open for appending.
+    const trimming = openSync(this.path, this.size === 0 ? 'w' : 'r+', 0o600);
+    try {
+      ftruncateSync(trimming, this.size);
+    } finally {
+      closeSync(trimming);
+    }
+    return openSync(this.path, 'a');
+  }
+}

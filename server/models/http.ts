@@ -1,0 +1,97 @@
+// The `fetch` that providers get. Node's own costs a third more memory and knows no proxy.
+import type { Agent, IncomingMessage } from 'node:http';
+import { Failure } from '../core/failure.ts';
+import type { Environment } from '../core/paths.ts';
+import type { ProxySettings } from '../protocol/rpc.ts';
+import { proxyFor } from './proxy.ts';
+
+export interface Network {
+  env: Environment;
+  proxy: ProxySettings;
+  /** How long a request may go without receiving a byte. */
+  stallMs: number;
+}
+
+export class StallError extends Error {}
+
+async function proxyAgent(target: URL, { env, proxy }: Network): Promise<Agent | undefined> {
+  const address = proxyFor(target, env, proxy);
+  if (!address) return undefined;
+  if (!/^https?:$/.test(address.protocol)) {
+    throw new Failure({
+      code: 'settings',
+      message: `The proxy at ${address.host} uses ${address.protocol} but only HTTP proxies work.`,
+      hint: 'Set HTTPS_PROXY, or http.proxy in VS Code, to an http:// address.',
+    });
+  }
+  const options = {
+    keepAlive: true,
+    headers: proxy.authorization ? { 'Proxy-Authorization': proxy.authorization } : {},
+    rejectUnauthorized: proxy.strictSsl !== false,
+  };
+  return target.protocol === 'https:'
+    ? new (await import('https-proxy-agent')).HttpsProxyAgent(address, options)
+    : new (await import('http-proxy-agent')).HttpProxyAgent(address, options);
+}
+
+function responseOf(incoming: IncomingMessage, stall: NodeJS.Timeout): Response {
+  const body = new ReadableStream<Uint8Array>({
+    start(controller) {
+      incoming.on('data', (chunk: Buffer) => {
+        stall.refresh();
+        controller.enqueue(chunk);
+      });
+      incoming.on('end', () => controller.close()).on('error', (error) => controller.error(error));
+    },
+    cancel() {
+      incoming.removeAllListeners('data').removeAllListeners('end').destroy();
+    },
+  });
+  const headers = Object.entries(incoming.headers).map(([name, value]) => [name, String(value)]);
+  return new Response(body, { status: incoming.statusCode, headers: Object.fromEntries(headers) });
+}
+
+/** For one endpoint. It follows no redirect, so a key goes only where it was meant to. */
+export async function createFetch(baseUrl: string, network: Network): Promise<typeof fetch> {
+  const target = new URL(baseUrl);
+  const agent = await proxyAgent(target, network);
+  const { request } = await (target.protocol === 'https:'
+    ? import('node:https')
+    : import('node:http'));
+
+  return (url, { method, headers, body, signal } = {}) =>
+    new Promise((resolve, reject) => {
+      let received: IncomingMessage | undefined;
+      const outgoing = request(String(url), {
+        method,
+        headers: headers as Record<string, string>,
+        signal: signal ?? undefined,
+        agent,
+        ...(agent && network.proxy.strictSsl === false && { rejectUnauthorized: false }),
+      });
+      const stall = setTimeout(() => {
+        const error = new StallError(`nothing came for ${network.stallMs / 1000} seconds`);
+        (received ?? outgoing).destroy(error);
+        // While a proxy is being reached there is no socket yet, and `destroy` reports nothing.
+        reject(error);
+      }, network.stallMs).unref();
+      signal?.addEventListener('abort', onAbort);
+      function onAbort(): void {
+        reject(signal?.reason);
+      }
+      outgoing.on('error', reject).on('close', () => {
+        clearTimeout(stall);
+        signal?.removeEventListener('abort', onAbort);
+      });
+      outgoing.on('response', (incoming) => {
+        received = incoming;
+        stall.refresh();
+        try {
+          resolve(responseOf(incoming, stall));
+        } catch (error) {
+          outgoing.destroy(error as Error);
+        }
+      });
+      outgoing.end(body as string | undefined);
+    });
+}

@@ -1,0 +1,130 @@
+// Decides where a model's requests go. Nothing here loads a provider's code or makes a request.
+import { Failure } from '../core/failure.ts';
+import type { Environment } from '../core/paths.ts';
+import { PROVIDERS, type ProviderId, type ProviderKeys } from '../protocol/providers.ts';
+import {
+  defaultSlug,
+  gatewayId,
+  isVendor,
+  SUGGESTED,
+  slugOf,
+  splitSlug,
+  type Vendor,
+  vendorId,
+} from './catalog.ts';
+
+export interface CustomProvider {
+  baseUrl: string;
+  apiKey?: string;
+  headers?: Record<string, string>;
+  models?: string[];
+}
+
+/** Everything that a model could be reached with. */
+export interface Access {
+  keys: ProviderKeys;
+  providers: Record<string, CustomProvider>;
+  env: Environment;
+}
+
+export interface Route {
+  slug: string;
+  api: ProviderId | 'compatible';
+  /** The service's name, for messages. */
+  label: string;
+  /** The model's name at that service. */
+  id: string;
+  baseUrl: string;
+  key?: string;
+  headers?: Record<string, string>;
+}
+
+/** `version` is added to an address that has none. OpenAI's convention is to include it. */
+const ENDPOINTS: Record<ProviderId, { variable: string; url: string; version?: string }> = {
+  gateway: { variable: 'AI_GATEWAY_BASE_URL', url: 'https://ai-gateway.vercel.sh/v4/ai' },
+  anthropic: { variable: 'ANTHROPIC_BASE_URL', url: 'https://api.anthropic.com', version: '/v1' },
+  openai: { variable: 'OPENAI_BASE_URL', url: 'https://api.openai.com/v1' },
+  google: {
+    variable: 'GOOGLE_GEMINI_BASE_URL',
+    url: 'https://generativelanguage.googleapis.com',
+    version: '/v1beta',
+  },
+};
+
+function checkedUrl(address: string, origin: string): string {
+  if (/^https?:\/\//i.test(address) && URL.canParse(address)) return address.replace(/\/+$/, '');
+  throw new Failure({
+    code: 'settings',
+    message: `${origin} is not an http or https address.`,
+    hint: 'Give the whole address, such as http://localhost:11434/v1.',
+  });
+}
+
+function baseUrlOf(provider: ProviderId, env: Environment): string {
+  const { variable, url, version } = ENDPOINTS[provider];
+  const base = checkedUrl(env[variable]?.trim() || url, variable);
+  if (version) return /\/v\d\w*$/.test(base) ? base : base + version;
+  return new URL(base).pathname === '/' ? base + new URL(url).pathname : base;
+}
+
+export function builtInRoute(api: ProviderId, slug: string, key: string, env: Environment): Route {
+  const id = api === 'gateway' ? gatewayId(slug) : vendorId(slug);
+  return { slug, api, label: PROVIDERS[api].label, id, baseUrl: baseUrlOf(api, env), key };
+}
+
+export function reachableModels({ keys, providers }: Access): string[] {
+  const vendors = (Object.keys(SUGGESTED) as Vendor[]).filter((name) => keys.gateway || keys[name]);
+  return [
+    ...vendors.flatMap((vendor) => SUGGESTED[vendor].map((name) => `${vendor}/${name}`)),
+    ...Object.entries(providers).flatMap(([provider, { models = [] }]) =>
+      models.map((name) => `${provider}/${name}`),
+    ),
+  ];
+}
+
+function noKey(message: string, variables: string): Failure {
+  return new Failure({
+    code: 'no-key',
+    message,
+    hint: `Set ${variables}, or enter a key in the Oxagen panel.`,
+    remedy: { kind: 'set-key' },
+  });
+}
+
+function unknownModel(message: string): Failure {
+  return new Failure({
+    code: 'unknown-model',
+    message,
+    hint:
+      `Name a model as vendor/model, such as ${defaultSlug('anthropic')}. Vendors other than ` +
+      'anthropic, openai and google need AI_GATEWAY_API_KEY or an entry in the "providers" setting.',
+    remedy: { kind: 'pick-model' },
+  });
+}
+
+/** With no name, the route to the best model that there is a key for. */
+export function routeTo(name: string | undefined, access: Access): Route {
+  const { keys, providers, env } = access;
+  const models = reachableModels(access);
+  const wanted = name?.trim() || models[0];
+  if (!wanted) {
+    const variables = 'ANTHROPIC_API_KEY, OPENAI_API_KEY, GEMINI_API_KEY or AI_GATEWAY_API_KEY';
+    throw noKey('No API key was found.', variables);
+  }
+  const slug = slugOf(wanted) ?? models.find((model) => splitSlug(model).name === wanted);
+  if (!slug) throw unknownModel(`"${wanted}" is not a model that Oxagen knows.`);
+
+  const { vendor, name: id } = splitSlug(slug);
+  const custom = Object.hasOwn(providers, vendor) ? providers[vendor] : undefined;
+  if (custom) {
+    const baseUrl = checkedUrl(custom.baseUrl, `providers.${vendor}.baseUrl`);
+    const { apiKey: key, headers } = custom;
+    return { slug, api: 'compatible', label: vendor, id, baseUrl, key, headers };
+  }
+  if (keys.gateway) return builtInRoute('gateway', slug, keys.gateway, env);
+  if (!isVendor(vendor)) throw unknownModel(`There is no provider named "${vendor}" for ${slug}.`);
+  const key = keys[vendor];
+  if (key) return builtInRoute(vendor, slug, key, env);
+  const { label, variables } = PROVIDERS[vendor];
+  throw noKey(`${slug} needs a key for ${label}.`, `${variables[0]} or AI_GATEWAY_API_KEY`);
+}

@@ -1,0 +1,62 @@
+import type { LanguageModelV4 } from '@ai-sdk/provider';
+import type { Model } from '../core/model.ts';
+import type { Entry, Sheddable } from '../protocol/log.ts';
+import { modelFailure } from './errors.ts';
+import { createFetch, type Network } from './http.ts';
+import { Prompt } from './prompt.ts';
+import { callOptions, type Tuning } from './request.ts';
+import type { Route } from './route.ts';
+import { readReply } from './stream.ts';
+import type { Connect } from './vendors/connection.ts';
+
+const APIS: Record<Route['api'], () => Promise<{ connect: Connect }>> = {
+  gateway: () => import('./vendors/gateway.ts'),
+  anthropic: () => import('./vendors/anthropic.ts'),
+  openai: () => import('./vendors/openai.ts'),
+  google: () => import('./vendors/google.ts'),
+  compatible: () => import('./vendors/compatible.ts'),
+};
+
+/** Refusals that every later request would meet too, unless that part of the history goes. */
+const COMPLAINTS: [Sheddable, RegExp][] = [
+  ['reasoning', /signature|encrypted.content|thinking.{0,3}block|reasoning.{0,3}item/i],
+  ['images', /image|vision|multi-?modal/i],
+];
+
+/** A provider's model from the AI SDK, called directly: the loop is our own. */
+export async function connectModel(route: Route, network: Network, tuning: Tuning): Promise<Model> {
+  const { connect } = await APIS[route.api]();
+  const sdk: LanguageModelV4 = connect(route, await createFetch(route.baseUrl, network));
+  const prompts = new WeakMap<readonly Entry[], Prompt>();
+
+  return {
+    slug: route.slug,
+    async reply(request, onProgress, signal) {
+      const { history } = request;
+      // Chat Completions has no place for an image in a tool's result.
+      const prompt =
+        prompts.get(history) ?? new Prompt(route.slug, history, route.api !== 'compatible');
+      prompts.set(history, prompt);
+      const shed: Sheddable[] = [];
+      for (;;) {
+        prompt.catchUp();
+        try {
+          const options = callOptions(route, tuning, request, prompt.messages);
+          const { stream } = await sdk.doStream({ ...options, abortSignal: signal });
+          const reply = await readReply(stream, prompt.callIds, onProgress);
+          return { model: route.slug, ...reply, ...(shed.length > 0 && { shed }) };
+        } catch (error) {
+          signal.throwIfAborted();
+          const failure = modelFailure(error, route);
+          const [kind] =
+            COMPLAINTS.find(
+              ([part, complaint]) => prompt.sheddable.has(part) && complaint.test(failure.message),
+            ) ?? [];
+          if (!kind || failure.isTransient) throw failure;
+          prompt.shed(kind);
+          shed.push(kind);
+        }
+      }
+    },
+  };
+}

@@ -1,0 +1,126 @@
+// Reads a provider's stream into one reply.
+import type {
+  LanguageModelV4FinishReason,
+  LanguageModelV4StreamPart,
+  LanguageModelV4Usage,
+  SharedV4ProviderMetadata,
+} from '@ai-sdk/provider';
+import { isRecord } from '../core/text.ts';
+import type { ReplyProgress } from '../protocol/events.ts';
+import type { Reply, ReplyPart, ToolCall, Usage } from '../protocol/log.ts';
+import { CutError } from './errors.ts';
+
+type Prose = Exclude<ReplyPart, ToolCall>;
+
+function keepMetadata(part: ReplyPart, metadata: SharedV4ProviderMetadata | undefined): void {
+  for (const [provider, values] of Object.entries(metadata ?? {})) {
+    part.provider = { ...part.provider, [provider]: { ...part.provider?.[provider], ...values } };
+  }
+}
+
+/** No repair is tried: arguments that were cut short would otherwise write half a file. */
+function parseArguments(json: string): Record<string, unknown> | undefined {
+  try {
+    const value: unknown = JSON.parse(json.trim() || '{}');
+    return isRecord(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function finishOf({ unified, raw }: LanguageModelV4FinishReason): Reply['finish'] {
+  if (unified === 'length') return 'length';
+  if (unified === 'content-filter') return 'filtered';
+  if (unified === 'stop' || unified === 'tool-calls') return 'done';
+  if (raw === undefined || unified === 'interrupted') throw new CutError();
+  if (unified === 'error') throw new Error(`it ended with ${raw}`);
+  return 'done';
+}
+
+function usageOf({ inputTokens, outputTokens }: LanguageModelV4Usage): Usage | undefined {
+  if (inputTokens?.total == null) return undefined;
+  return {
+    inputTokens: inputTokens.total,
+    cacheReadTokens: inputTokens.cacheRead ?? 0,
+    cacheWriteTokens: inputTokens.cacheWrite ?? 0,
+    outputTokens: outputTokens?.total ?? 0,
+  };
+}
+
+/** Some servers number each reply's calls from zero, or give them no id at all. */
+function makeIdsUnique(calls: ToolCall[], usedIds: ReadonlySet<string>): void {
+  const taken = new Set<string>();
+  for (const call of calls) {
+    for (let n = 0; !call.callId || usedIds.has(call.callId) || taken.has(call.callId); n++) {
+      call.callId = `call_${usedIds.size + taken.size}_${n}`;
+    }
+    taken.add(call.callId);
+  }
+}
+
+export async function readReply(
+  stream: ReadableStream<LanguageModelV4StreamPart>,
+  usedCallIds: ReadonlySet<string>,
+  onProgress: (progress: ReplyProgress) => void,
+): Promise<Omit<Reply, 'model'>> {
+  const parts: ReplyPart[] = [];
+  const blocks = new Map<string, Prose>();
+  const unfinishedCalls = new Map<string, ToolCall>();
+  let ending: Extract<LanguageModelV4StreamPart, { type: 'finish' }> | undefined;
+
+  function startCall(callId: string, tool: string): ToolCall {
+    const call: ToolCall = { type: 'call', callId, tool, input: {}, defect: 'malformed' };
+    parts.push(call);
+    return call;
+  }
+
+  for await (const event of stream) {
+    switch (event.type) {
+      case 'text-start':
+      case 'text-delta':
+      case 'text-end':
+      case 'reasoning-start':
+      case 'reasoning-delta':
+      case 'reasoning-end': {
+        const kind = event.type.startsWith('text') ? 'text' : 'reasoning';
+        let block = blocks.get(kind + event.id);
+        if (!block || event.type.endsWith('start')) {
+          block = { type: kind, text: '' };
+          blocks.set(kind + event.id, block);
+          parts.push(block);
+        }
+        keepMetadata(block, event.providerMetadata);
+        if ('delta' in event && event.delta) {
+          block.text += event.delta;
+          onProgress({ type: 'delta', kind, text: event.delta });
+        }
+        break;
+      }
+      case 'tool-input-start':
+        unfinishedCalls.set(event.id, startCall(event.id, event.toolName));
+        onProgress({ type: 'preparing', tool: event.toolName });
+        break;
+      case 'tool-call': {
+        const { toolCallId, toolName } = event;
+        const call = unfinishedCalls.get(toolCallId) ?? startCall(toolCallId, toolName);
+        unfinishedCalls.delete(toolCallId);
+        const input = parseArguments(event.input);
+        if (input) Object.assign(call, { input, defect: undefined });
+        keepMetadata(call, event.providerMetadata);
+        break;
+      }
+      case 'finish':
+        ending = event;
+        break;
+      case 'error':
+        throw event.error;
+    }
+  }
+
+  if (!ending) throw new CutError();
+  const finish = finishOf(ending.finishReason);
+  const calls = parts.filter((part) => part.type === 'call');
+  makeIdsUnique(calls, usedCallIds);
+  for (const call of calls) if (call.defect && finish === 'length') call.defect = 'cut-off';
+  return { parts, finish, usage: usageOf(ending.usage) };
+}

@@ -1,0 +1,66 @@
+import type { LiveEvent, TurnEvent } from '../protocol/events.ts';
+import type { Entry } from '../protocol/log.ts';
+import type { EventBatch } from '../protocol/rpc.ts';
+
+const BATCH_MS = 30;
+
+/** Leaves out what is large and never drawn. */
+function forPanel(event: TurnEvent): TurnEvent {
+  if (event.type === 'turn') return { ...event, system: undefined, tools: undefined };
+  if (event.type === 'tool-result') return { ...event, image: undefined };
+  if (event.type !== 'reply') return event;
+  return { ...event, parts: event.parts.map((part) => ({ ...part, provider: undefined })) };
+}
+
+/** Joins an event to the one before it when both are pieces of the same text. */
+function push(events: TurnEvent[], event: TurnEvent): void {
+  const last = events.at(-1);
+  if (event.type === 'delta' && last?.type === 'delta' && last.kind === event.kind) {
+    events[events.length - 1] = { ...last, text: last.text + event.text };
+  } else {
+    events.push(event);
+  }
+}
+
+/** Whether `event` makes an earlier live event meaningless. */
+function supersedes(event: TurnEvent, earlier: LiveEvent): boolean {
+  if (event.type === 'end') return true;
+  if ('callId' in earlier) return 'callId' in event && event.callId === earlier.callId;
+  return event.type === 'reply' || event.type === 'retry' || earlier.type === 'retry';
+}
+
+/** Sends one conversation's events in batches, and remembers enough for a panel to rejoin. */
+export class EventStream {
+  private live: LiveEvent[] = [];
+  private waiting: TurnEvent[] = [];
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly conversationId: string,
+    private readonly send: (batch: EventBatch) => void,
+  ) {}
+
+  add(event: TurnEvent): void {
+    this.live = this.live.filter((earlier) => !supersedes(event, earlier));
+    if (!('id' in event)) push(this.live, event);
+    push(this.waiting, forPanel(event));
+    this.timer ??= setTimeout(() => this.flush(), BATCH_MS);
+  }
+
+  flush(): void {
+    const events = this.take();
+    if (events.length > 0) this.send({ conversationId: this.conversationId, events });
+  }
+
+  reset(entries: readonly Entry[]): void {
+    this.take();
+    const events = [...entries.map(forPanel), ...this.live];
+    this.send({ conversationId: this.conversationId, reset: true, events });
+  }
+
+  private take(): TurnEvent[] {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    return this.waiting.splice(0);
+  }
+}

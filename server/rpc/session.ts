@@ -1,0 +1,119 @@
+import type { Approver } from '../agent/executor.ts';
+import { Failure } from '../core/failure.ts';
+import { Secrets } from '../core/secrets.ts';
+import { LogFile } from '../history/log-file.ts';
+import { closingEntries } from '../history/repair.ts';
+import { logPath } from '../history/store.ts';
+import type { ApprovalAnswer } from '../protocol/events.ts';
+import type { Mode } from '../protocol/modes.ts';
+import type { EventBatch, SendParams } from '../protocol/rpc.ts';
+import type { Setup } from '../runtime/setup.ts';
+import { EventStream } from './event-stream.ts';
+
+const FOLLOW_MS = 500;
+
+/** One conversation as a panel sees it: its events, its running turn and its open questions. */
+export class Session {
+  mode: Mode = 'ask';
+  private readonly file: LogFile;
+  private readonly events: EventStream;
+  private readonly questions = new Map<string, (answer: ApprovalAnswer) => void>();
+  private turn: AbortController | undefined;
+  private ended: Promise<unknown> = Promise.resolve();
+  private loading: Promise<unknown> = Promise.resolve();
+  private followTimer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly root: string,
+    private readonly id: string,
+    send: (batch: EventBatch) => void,
+  ) {
+    this.file = new LogFile(logPath(root, id));
+    this.events = new EventStream(id, send);
+  }
+
+  get isRunning(): boolean {
+    return this.turn !== undefined;
+  }
+
+  async open(): Promise<void> {
+    await this.load();
+    this.events.reset(this.file.entries);
+  }
+
+  /** Reads what others have written. Loads take turns, because one may hold the log's lock. */
+  private load(): Promise<void> {
+    const loaded = this.loading.then(() => (this.turn ? undefined : this.catchUp()));
+    this.loading = loaded.catch(() => {});
+    return loaded;
+  }
+
+  private async catchUp(): Promise<void> {
+    clearTimeout(this.followTimer);
+    const known = this.file.entries.length;
+    await this.file.catchUp();
+    if (closingEntries(this.file.entries).length > 0) {
+      // Either a crash left the turn open, and locking closes it, or it is running elsewhere.
+      const writer = await this.file.lock(undefined, new Secrets([]));
+      await writer?.close();
+      if (!writer)
+        this.followTimer = setTimeout(() => this.load().catch(() => {}), FOLLOW_MS).unref();
+    }
+    for (const entry of this.file.entries.slice(known)) this.events.add(entry);
+  }
+
+  /** Calls `prepare` only once the turn is claimed, so that an early Stop is not lost. */
+  async send({ text, mode }: SendParams, prepare: () => Promise<Setup>): Promise<void> {
+    await this.load();
+    if (this.turn) {
+      const hint = 'Wait for it to finish, or stop it.';
+      throw new Failure({ code: 'busy', message: 'A turn is already running.', hint });
+    }
+    const turn = new AbortController();
+    this.turn = turn;
+    try {
+      const [setup, { startTurn }] = await Promise.all([prepare(), import('../runtime/turn.ts')]);
+      this.mode = mode ?? setup.defaultMode;
+      const { ended } = await startTurn({
+        root: this.root,
+        conversationId: this.id,
+        file: this.file,
+        setup,
+        text,
+        currentMode: () => this.mode,
+        approve: this.approve,
+        onEvent: (event) => this.events.add(event),
+        signal: turn.signal,
+      });
+      this.events.flush();
+      this.ended = ended.then(() => {
+        this.turn = undefined;
+        this.events.flush();
+      });
+    } catch (error) {
+      this.turn = undefined;
+      throw error;
+    }
+  }
+
+  private readonly approve: Approver = (request, signal) =>
+    new Promise((resolve) => {
+      const onAbort = (): void => this.answer(request.callId, { allow: false });
+      signal.addEventListener('abort', onAbort);
+      this.questions.set(request.callId, (answer) => {
+        signal.removeEventListener('abort', onAbort);
+        resolve(answer);
+      });
+      this.events.add({ type: 'approval', ...request });
+    });
+
+  answer(callId: string, answer: ApprovalAnswer): void {
+    this.questions.get(callId)?.(answer);
+    this.questions.delete(callId);
+  }
+
+  async stop(): Promise<void> {
+    this.turn?.abort();
+    await this.ended;
+  }
+}

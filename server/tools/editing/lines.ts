@@ -1,0 +1,56 @@
+import { diffArrays } from 'diff';
+
+/** Past this many changed lines a text counts as rewritten, which bounds the time of a diff. */
+export const MOST_DIFFERENCES = 1000;
+
+export const withLf = (text: string): string => text.replaceAll('\r\n', '\n');
+
+/** The line end that most of a text uses. */
+export function lineEndOf(text: string): string | undefined {
+  const all = text.match(/\r?\n/g);
+  if (!all) return undefined;
+  return all.filter((end) => end === '\r\n').length * 2 > all.length ? '\r\n' : '\n';
+}
+
+export function lineNumberAt(text: string, offset: number): number {
+  return text.slice(0, offset).split('\n').length;
+}
+
+interface Rewrite {
+  /** What the file holds. It has as many lines as `before`. */
+  actual: string;
+  /** The model's version of that text and its replacement, with LF line ends. */
+  before: string;
+  after: string;
+  lineEnd: string;
+  /** Adapts a line of `after` that `before` doesn't have. */
+  adapt?: (line: string, index: number) => string;
+}
+
+/** `after`, in which each line that the model didn't change is the file's own, byte for byte. */
+export function rewriteLines({ actual, before, after, lineEnd, adapt }: Rewrite): string {
+  const actualLines = actual.split(/(?<=\n)/);
+  const oldLines = before.split('\n');
+  const newLines = after.split('\n');
+  const changes = diffArrays(oldLines, newLines, { maxEditLength: MOST_DIFFERENCES }) ?? [
+    { removed: true, added: false, value: oldLines },
+    { removed: false, added: true, value: newLines },
+  ];
+  const result: string[] = [];
+  let oldIndex = 0;
+  let replacedEnds: (string | undefined)[] = [];
+  for (const { added, removed, value } of changes) {
+    const own = added ? [] : actualLines.slice(oldIndex, oldIndex + value.length);
+    const ends = own.map((line) => /\r?\n$/.exec(line)?.[0]);
+    if (!added) oldIndex += value.length;
+    for (const [index, line] of removed ? [] : value.entries()) {
+      const content = added
+        ? (adapt?.(line, result.length) ?? line)
+        : (own[index] ?? '').replace(/\r?\n$/, '');
+      const isLast = result.length === newLines.length - 1;
+      result.push(isLast ? content : content + ((added ? replacedEnds : ends)[index] ?? lineEnd));
+    }
+    replacedEnds = removed ? ends : [];
+  }
+  return result.join('');
+}

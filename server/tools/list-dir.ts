@@ -1,0 +1,30 @@
+import * as z from 'zod/v4';
+import type { Tool } from '../core/tool.ts';
+import { defineTool, planRead } from './define.ts';
+import { listingResult } from './listing.ts';
+import type { ToolContext } from './tool-context.ts';
+
+const MOST_ENTRIES = 500;
+const SUFFIXES = { file: '', folder: '/', link: '@' };
+
+export function listDirTool({ workspace }: ToolContext): Tool {
+  return defineTool({
+    name: 'list_dir',
+    description: 'List a folder. Folders end in / and links in @.',
+    parameters: { path: z.string() },
+    readOnly: true,
+    async plan(input) {
+      const folder = await workspace.resolve(input.path);
+      return planRead(folder, async () => {
+        const names = (await workspace.list(folder)).map(({ name, kind }) => name + SUFFIXES[kind]);
+        return listingResult({
+          rows: names.sort().slice(0, MOST_ENTRIES),
+          total: names.length,
+          noun: ['entry', 'entries'],
+          more: 'Use glob with a pattern to see others.',
+          none: 'The folder is empty.',
+        });
+      });
+    },
+  });
+}

@@ -1,0 +1,34 @@
+import * as z from 'zod/v4';
+import { type Tool, ToolError } from '../core/tool.ts';
+import { defineTool } from './define.ts';
+import { planChange } from './editing/file-change.ts';
+import { lineEndOf, rewriteLines, withLf } from './editing/lines.ts';
+import type { ToolContext } from './tool-context.ts';
+
+export function writeFileTool(context: ToolContext): Tool {
+  return defineTool({
+    name: 'write_file',
+    description:
+      'Create a file and its folders, or replace all of one. Give the complete content. ' +
+      'Use edit_file to change part of a file.',
+    parameters: { path: z.string(), content: z.string() },
+    readOnly: false,
+    plan: ({ path, content }) =>
+      planChange(context, path, ({ name, text: actual, isStale }) => {
+        if (actual === undefined) return { text: content, report: `Created ${name}.` };
+        if (isStale) {
+          throw new ToolError(
+            `${name} has changed since you read it, so nothing was written. Read it again.`,
+          );
+        }
+        // The file keeps its own byte order mark and line ends.
+        const text = rewriteLines({
+          actual,
+          before: withLf(actual),
+          after: withLf(content.replace(/^\uFEFF/, '')),
+          lineEnd: lineEndOf(actual) ?? lineEndOf(content) ?? '\n',
+        });
+        return { text, report: `Wrote ${name}.` };
+      }),
+  });
+}

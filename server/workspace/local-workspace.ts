@@ -1,0 +1,74 @@
+import { readdir, readFile, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { undefinedIfMissing } from '../core/failure.ts';
+import { displayPath, type Environment } from '../core/paths.ts';
+import { formatBytes } from '../core/text.ts';
+import { ToolError } from '../core/tool.ts';
+import type { FolderEntry, Workspace } from '../core/workspace.ts';
+import { realPath } from './real-path.ts';
+import { searchFiles, walkFiles } from './ripgrep.ts';
+import { safeWrite } from './safe-write.ts';
+import { findShell, runCommand } from './shell.ts';
+
+const LARGEST_FILE = 100 * 1024 * 1024;
+
+/** The files on this machine under `root`, which is a real path. Commands get `env`. */
+export function localWorkspace(root: string, env: Environment): Workspace {
+  const shell = findShell(env);
+  const display = (path: string): string => displayPath(root, path);
+
+  async function requireExisting(path: string): Promise<void> {
+    const info = await stat(path).catch(undefinedIfMissing);
+    if (!info) throw new ToolError(`${display(path)} does not exist. Check the path with glob.`);
+    if (!info.isFile() && !info.isDirectory()) throw notRegular(path);
+  }
+
+  /** Reading a pipe or a device could wait for ever. */
+  function notRegular(path: string): ToolError {
+    return new ToolError(`${display(path)} is not a regular file. Use bash if you need it.`);
+  }
+
+  return {
+    root,
+    shellName: shell.name,
+    display,
+    resolve: (path) => realPath(resolve(root, path.replace(/^~(?=$|[\\/])/, homedir))),
+    write: safeWrite,
+    run: (command, options) => runCommand(shell, command, { cwd: root, env }, options),
+
+    async read(path) {
+      const info = await stat(path).catch(undefinedIfMissing);
+      if (!info) return undefined;
+      if (info.isDirectory()) throw new ToolError(`${display(path)} is a folder. Use list_dir.`);
+      if (!info.isFile()) throw notRegular(path);
+      if (info.size > LARGEST_FILE) {
+        throw new ToolError(
+          `${display(path)} is ${formatBytes(info.size)}, over the limit of ` +
+            `${formatBytes(LARGEST_FILE)}. Use grep, or bash with head, tail or sed.`,
+        );
+      }
+      return readFile(path);
+    },
+
+    async list(folder) {
+      await requireExisting(folder);
+      const entries = await readdir(folder, { withFileTypes: true }).catch(undefinedIfMissing);
+      if (!entries) throw new ToolError(`${display(folder)} is a file. Use read_file.`);
+      return entries.map((entry): FolderEntry => {
+        if (entry.isSymbolicLink()) return { name: entry.name, kind: 'link' };
+        return { name: entry.name, kind: entry.isDirectory() ? 'folder' : 'file' };
+      });
+    },
+
+    async walk(folder, visit, signal) {
+      await requireExisting(folder);
+      await walkFiles(folder, visit, signal);
+    },
+
+    async search(pattern, path, visit, signal) {
+      await requireExisting(path);
+      await searchFiles(pattern, path, visit, signal);
+    },
+  };
+}

@@ -1,0 +1,132 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import type { Socket } from 'node:net';
+import { delimiter, isAbsolute, join } from 'node:path';
+import type { Environment } from '../core/paths.ts';
+import type { CommandOptions, CommandResult } from '../core/workspace.ts';
+import { CommandOutput } from './command-output.ts';
+import { endProcessTree } from './process-tree.ts';
+import { releaseGroupWhenEmpty, watchGroup } from './reaper.ts';
+
+const DRAIN_MS = 100;
+const BACKGROUND_START_MS = 1000;
+const LIVE_OUTPUT_MS = 100;
+
+/** Nobody is there to page, edit a message or type a password. */
+const NO_KEYBOARD = {
+  PAGER: 'cat',
+  GIT_PAGER: 'cat',
+  GH_PAGER: 'cat',
+  MANPAGER: 'cat',
+  AWS_PAGER: '',
+  EDITOR: 'true',
+  VISUAL: 'true',
+  GIT_EDITOR: 'true',
+  GIT_SEQUENCE_EDITOR: 'true',
+  GIT_TERMINAL_PROMPT: '0',
+  TERM: 'dumb',
+  NO_COLOR: '1',
+};
+
+export interface Shell {
+  name: string;
+  program: string;
+  argumentsFor(command: string): string[];
+}
+
+// One pipe for both streams keeps their lines in order.
+const posixArguments = (command: string): string[] => ['-c', `exec 2>&1; ${command}`];
+
+export function findShell(env: Environment): Shell {
+  const folders = (env.PATH ?? env.Path ?? '').split(delimiter).filter(isAbsolute);
+  // The bash.exe on Windows's own PATH starts WSL, so look beside git instead.
+  const candidates =
+    process.platform === 'win32'
+      ? folders
+          .filter((folder) => existsSync(join(folder, 'git.exe')))
+          .flatMap((folder) => ['..', '../..'].map((up) => join(folder, up, 'bin', 'bash.exe')))
+      : [...folders, '/bin'].map((folder) => join(folder, 'bash'));
+  const bash = candidates.find(existsSync);
+  if (bash) return { name: 'bash', program: bash, argumentsFor: posixArguments };
+  if (process.platform !== 'win32') {
+    return { name: 'sh', program: '/bin/sh', argumentsFor: posixArguments };
+  }
+  return {
+    name: 'PowerShell',
+    program: join(
+      env.SystemRoot ?? 'C:\\Windows',
+      'System32/WindowsPowerShell/v1.0/powershell.exe',
+    ),
+    argumentsFor: (command) => ['-NoProfile', '-NonInteractive', '-Command', command],
+  };
+}
+
+/** Resolves with `promise`, or with `fallback` once the time is up and waiting input was read. */
+function within<T>(ms: number, promise: Promise<T>, fallback: T): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => setImmediate(resolve, fallback), ms);
+    promise.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+export async function runCommand(
+  shell: Shell,
+  command: string,
+  place: { cwd: string; env: Environment },
+  { timeoutMs, signal, background, onOutput }: CommandOptions,
+): Promise<CommandResult> {
+  const child = spawn(shell.program, shell.argumentsFor(command), {
+    cwd: place.cwd,
+    env: { ...place.env, ...NO_KEYBOARD, PWD: place.cwd },
+    stdio: ['ignore', 'pipe', 'pipe'],
+    // A session of its own has no terminal to read from, and can be ended as a whole.
+    detached: process.platform !== 'win32',
+    windowsHide: true,
+  });
+  const { pid } = child;
+  if (pid === undefined) throw (await once(child, 'error'))[0];
+  watchGroup(pid);
+
+  const output = new CommandOutput();
+  if (background) output.keepInFile();
+  let isAwaited = true;
+  let liveTimer: NodeJS.Timeout | undefined;
+  const collect = (chunk: Buffer): void => {
+    output.add(chunk);
+    if (!isAwaited) return;
+    liveTimer ??= setTimeout(() => {
+      liveTimer = undefined;
+      onOutput(output.liveTail());
+    }, LIVE_OUTPUT_MS);
+  };
+  const pipes = [child.stdout, child.stderr] as Socket[];
+  for (const pipe of pipes) pipe.on('data', collect);
+  const closed = once(child, 'close').then(() => output.close());
+
+  // Stopping the turn also ends what this command left running.
+  let ending: Promise<void> | undefined;
+  const stop = (): void => {
+    ending ??= endProcessTree(pid);
+  };
+  signal.addEventListener('abort', stop);
+  const exited = once(child, 'exit').then(([code, killedBy]): CommandResult['end'] => {
+    releaseGroupWhenEmpty(pid, () => signal.removeEventListener('abort', stop));
+    return { kind: 'exit', code: code ?? killedBy };
+  });
+
+  let end = background
+    ? await within(BACKGROUND_START_MS, exited, { kind: 'running', pid })
+    : await within(timeoutMs, exited, { kind: 'timeout' });
+  if (end.kind === 'timeout') stop();
+  else if (ending) end = { kind: 'stopped' };
+  await ending;
+  // A child left in the background holds the pipes open, so their end may never come.
+  if (end.kind !== 'running') await within(DRAIN_MS, closed, undefined);
+
+  isAwaited = false;
+  clearTimeout(liveTimer);
+  child.unref();
+  for (const pipe of pipes) if (!pipe.destroyed) pipe.unref();
+  return { end, output: output.text(), outputFile: output.file };
+}
