@@ -107,7 +107,8 @@ function breakdown(route: Route, chain: Link[], said: string): Problem {
     const hint = 'Try again. For a slow model, raise the stallTimeout setting.';
     return { code: 'stalled', message: `${route.label} stalled: ${root.message}.`, hint, remedy };
   }
-  if (root instanceof CutError || code === 'ECONNRESET' || code === 'EPIPE') {
+  const isCut = root instanceof CutError || /without a finish reason/.test(said);
+  if (isCut || code === 'ECONNRESET' || code === 'EPIPE') {
     const message = `The reply from ${route.label} was cut off before its end.`;
     return { code: 'cut-stream', message, hint: 'Check the connection and try again.', remedy };
   }

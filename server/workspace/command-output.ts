@@ -84,8 +84,8 @@ export class CommandOutput {
     const omitted = this.size - this.head.length - this.tail.length;
     if (omitted === 0) return readable(Buffer.concat([this.head, this.tail]));
     // A cut falls inside a line, and perhaps inside a character or a key. Drop that last word.
-    const head = readable(this.head).replace(/\S{1,256}$/, '');
-    const tail = readable(this.tail).replace(/^\S{1,256}/, '');
-    return `${head.toWellFormed()}\n[… ${formatBytes(omitted)} omitted …]\n${tail.toWellFormed()}`;
+    const head = readable(this.head).replace(/\S{1,256}$/u, '');
+    const tail = readable(this.tail).replace(/^\S{1,256}/u, '');
+    return `${head}\n[… ${formatBytes(omitted)} omitted …]\n${tail}`;
   }
 }

@@ -22,6 +22,12 @@ export function utf8Text(bytes: Buffer): DecodedText {
   };
 }
 
+/** A few stray bytes make UTF-8 look like a legacy encoding, which it must not be written in. */
+function isDamagedUtf8(bytes: Buffer): boolean {
+  const others = bytes.toString('utf8', 0, SAMPLE_BYTES).match(/\P{ASCII}/gu) ?? [];
+  return others.filter((character) => character === '\uFFFD').length * 2 <= others.length;
+}
+
 /** Undefined for a binary file. `encode(text)` always gives back exactly `bytes`. */
 export async function decodeText(bytes: Buffer): Promise<DecodedText | undefined> {
   const hasNul = bytes.includes(0);
@@ -38,7 +44,8 @@ export async function decodeText(bytes: Buffer): Promise<DecodedText | undefined
     const whole = iconv.decode(bytes, name, { stripBOM: false });
     if (whole.includes('\0') || !iconv.encode(whole, name).equals(bytes)) continue;
     const mark = whole.startsWith('\uFEFF') ? '\uFEFF' : '';
-    const isSure = confidence >= TRUSTED_CONFIDENCE && guesses[0]?.name === name;
+    const isLikeliest = confidence >= TRUSTED_CONFIDENCE && guesses[0]?.name === name;
+    const isSure = isWide || (isLikeliest && !isDamagedUtf8(bytes));
     return {
       text: whole.slice(mark.length),
       encoding: isSure ? name : 'an unknown encoding',

@@ -1,5 +1,5 @@
 // Makes sure that no command outlives this process, however this process ends.
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 import type { Writable } from 'node:stream';
 import { signalProcess } from './process-tree.ts';
@@ -30,15 +30,17 @@ function startWatcher(): Writable {
 }
 
 function tellWatcher(): void {
-  watcher ??= startWatcher();
-  watcher.write(`${[...groups].join(' ')}\n`);
+  watcher?.write(`${[...groups].join(' ')}\n`);
 }
 
-/** On Windows, Node's own job object ends our children with us. */
-export function watchGroup(leader: number): void {
-  if (process.platform === 'win32') return;
-  groups.add(leader);
+/** Starts a process group under watch. On Windows, Node's own job object does the same. */
+export function watched<Child extends ChildProcess>(start: () => Child): Child {
+  if (process.platform === 'win32') return start();
+  watcher ??= startWatcher();
+  const child = start();
+  if (child.pid !== undefined) groups.add(child.pid);
   tellWatcher();
+  return child;
 }
 
 /** Call when the leader has exited. An empty group's number is reused, so it must be forgotten. */

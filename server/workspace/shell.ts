@@ -7,7 +7,7 @@ import type { Environment } from '../core/paths.ts';
 import type { CommandOptions, CommandResult } from '../core/workspace.ts';
 import { CommandOutput } from './command-output.ts';
 import { endProcessTree } from './process-tree.ts';
-import { releaseGroupWhenEmpty, watchGroup } from './reaper.ts';
+import { releaseGroupWhenEmpty, watched } from './reaper.ts';
 
 const DRAIN_MS = 100;
 const BACKGROUND_START_MS = 1000;
@@ -76,17 +76,18 @@ export async function runCommand(
   place: { cwd: string; env: Environment },
   { timeoutMs, signal, background, onOutput }: CommandOptions,
 ): Promise<CommandResult> {
-  const child = spawn(shell.program, shell.argumentsFor(command), {
-    cwd: place.cwd,
-    env: { ...place.env, ...NO_KEYBOARD, PWD: place.cwd },
-    stdio: ['ignore', 'pipe', 'pipe'],
-    // A session of its own has no terminal to read from, and can be ended as a whole.
-    detached: process.platform !== 'win32',
-    windowsHide: true,
-  });
+  const child = watched(() =>
+    spawn(shell.program, shell.argumentsFor(command), {
+      cwd: place.cwd,
+      env: { ...place.env, ...NO_KEYBOARD, PWD: place.cwd },
+      stdio: ['ignore', 'pipe', 'pipe'],
+      // A session of its own has no terminal to read from, and can be ended as a whole.
+      detached: process.platform !== 'win32',
+      windowsHide: true,
+    }),
+  );
   const { pid } = child;
   if (pid === undefined) throw (await once(child, 'error'))[0];
-  watchGroup(pid);
 
   const output = new CommandOutput();
   if (background) output.keepInFile();

@@ -1,0 +1,58 @@
+import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
+import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+import { world } from '../support/oxagen.ts';
+import { FAILING_PROJECT, FIX_REQUEST, FIX_STEPS, scratchFolder } from '../support/project.ts';
+
+// npm needs this machine's own settings to reach its registry, but not those of `npm test`.
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^npm_(package|lifecycle|config_local)/.test(name),
+  ),
+);
+const sh = async (command, cwd) =>
+  (await promisify(execFile)('sh', ['-c', command], { cwd, env })).stdout;
+
+/** The working tree as a repository of its own, with nothing installed or built. */
+async function freshRepository() {
+  const folder = scratchFolder();
+  const names = await sh('git ls-files -z --cached --others --exclude-standard');
+  for (const name of names.split('\0').filter(existsSync)) cpSync(name, join(folder, name));
+  await sh(
+    'git init -q && git add . && git -c user.name=t -c user.email=t@example.test commit -qm t',
+    folder,
+  );
+  return folder;
+}
+
+async function fixesTheTest(source) {
+  const prefix = scratchFolder();
+  await sh(`npm install --global --prefer-offline --prefix "${prefix}" "${source}"`, prefix);
+  const { run } = await world({ files: FAILING_PROJECT, steps: FIX_STEPS });
+  const { stdout, stderr } = await run([FIX_REQUEST], { command: [join(prefix, 'bin', 'oxagen')] });
+  assert.match(stdout, /^The test passes now/, stderr);
+  const modules = join(prefix, 'lib/node_modules/oxagen/node_modules/@vscode');
+  assert.ok(readdirSync(modules).some((name) => name.startsWith('ripgrep-')));
+}
+
+describe('oxagen, installed outside the checkout', function () {
+  this.timeout(300_000);
+
+  it('works from npm pack', async () => {
+    const folder = await freshRepository();
+    await sh('npm pack', folder);
+    await fixesTheTest(
+      join(
+        folder,
+        readdirSync(folder).find((name) => name.endsWith('.tgz')),
+      ),
+    );
+  });
+
+  it('works from a git URL', async () => {
+    await fixesTheTest(`git+${pathToFileURL(await freshRepository())}`);
+  });
+});
