@@ -1,0 +1,72 @@
+import * as vscode from 'vscode';
+import type { Intent, IntentOutcome, Screen, ToExtension, ToPanel } from '../webview/messages.ts';
+import { panelPage } from './panel-page.ts';
+
+export const CHAT_VIEW_ID = 'oxagen.chat';
+
+/** The side panel's frame: its page, its messages and its badge. */
+export class ChatView implements vscode.WebviewViewProvider {
+  private view?: vscode.WebviewView;
+  private isListening = false;
+  private requestedScreen?: Screen;
+  private waitingApprovals = 0;
+
+  constructor(
+    private readonly extensionUri: vscode.Uri,
+    private readonly handle: (intent: Intent) => Promise<IntentOutcome>,
+  ) {}
+
+  get isOpen(): boolean {
+    return this.isListening;
+  }
+
+  resolveWebviewView(view: vscode.WebviewView): void {
+    const assets = vscode.Uri.joinPath(this.extensionUri, 'dist', 'webview');
+    this.view = view;
+    view.webview.options = { enableScripts: true, localResourceRoots: [assets] };
+    view.webview.html = panelPage(view.webview, assets);
+    view.webview.onDidReceiveMessage((message: ToExtension) => this.receive(message));
+    view.onDidChangeVisibility(() => this.updateBadge());
+    view.onDidDispose(() => {
+      this.view = undefined;
+      this.isListening = false;
+    });
+  }
+
+  post(message: ToPanel): void {
+    if (this.isListening) void this.view?.webview.postMessage(message);
+  }
+
+  async reveal(screen: Screen): Promise<void> {
+    await vscode.commands.executeCommand(`${CHAT_VIEW_ID}.focus`);
+    this.requestedScreen = screen;
+    this.showRequestedScreen();
+  }
+
+  setWaitingApprovals(count: number): void {
+    if (count === this.waitingApprovals) return;
+    this.waitingApprovals = count;
+    this.updateBadge();
+  }
+
+  private async receive({ id, intent }: ToExtension): Promise<void> {
+    if (intent.type === 'ready') {
+      this.isListening = true;
+      this.showRequestedScreen();
+    }
+    this.post({ type: 'outcome', id, outcome: await this.handle(intent) });
+  }
+
+  private showRequestedScreen(): void {
+    if (!this.isListening || !this.requestedScreen) return;
+    this.post({ type: 'show', screen: this.requestedScreen });
+    this.requestedScreen = undefined;
+  }
+
+  private updateBadge(): void {
+    if (!this.view) return;
+    // VS Code leaves a webview's badge in place when it is set to undefined, but hides a zero.
+    const value = this.view.visible ? 0 : this.waitingApprovals;
+    this.view.badge = { value, tooltip: value > 0 ? 'Waiting for your approval' : '' };
+  }
+}

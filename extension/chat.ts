@@ -1,0 +1,188 @@
+import * as vscode from 'vscode';
+import type { ChosenMode } from '../server/protocol/modes.ts';
+import type { ProviderId } from '../server/protocol/providers.ts';
+import type { EventBatch } from '../server/protocol/rpc.ts';
+import type { Intent, IntentOutcome, Picks } from '../webview/messages.ts';
+import type { ChatView } from './chat-view.ts';
+import type { KeyStore } from './key-store.ts';
+import type { SavedSession } from './saved-session.ts';
+import { SERVER_DOWN, type ServerLink } from './server-link.ts';
+import { TurnWatch } from './turn-watch.ts';
+
+/** Carries the panel's intents to the server, and the open conversation's events back. */
+export class Chat {
+  private readonly turn = new TurnWatch();
+
+  constructor(
+    private readonly server: ServerLink,
+    private readonly view: ChatView,
+    private readonly keys: KeyStore,
+    private readonly session: SavedSession,
+  ) {
+    server.onEvents((batch) => this.relay(batch));
+    server.onDidReset(() => {
+      this.forgetTurn();
+      void this.load();
+    });
+  }
+
+  get conversationId(): string {
+    return this.session.conversationId;
+  }
+
+  async handle(intent: Intent): Promise<IntentOutcome> {
+    try {
+      return (await this.perform(intent)) ?? {};
+    } catch (error) {
+      if (this.server.isDown) return { problem: SERVER_DOWN };
+      const message = error instanceof Error ? error.message : String(error);
+      this.server.log.error(`${intent.type} failed: ${message}`);
+      const hint = 'Try again. The Oxagen channel of the Output view has the details.';
+      return { problem: { code: 'request-failed', message, hint } };
+    }
+  }
+
+  /** Opens a past conversation, or a new one. */
+  async switchTo(conversationId = this.session.unusedId): Promise<void> {
+    if (!(await this.leaveRunningTurn())) return;
+    this.session.switchTo(conversationId);
+    this.forgetTurn();
+    await Promise.all([this.showSession(), this.view.reveal('chat')]);
+  }
+
+  async syncEditorState(): Promise<void> {
+    await this.server.sendEditorState();
+    await this.refreshStatus();
+  }
+
+  async refreshStatus(): Promise<void> {
+    if (!this.view.isOpen || this.server.isDown) return;
+    this.view.post({ type: 'status', status: await this.server.request('oxagen/status', {}) });
+  }
+
+  private perform(intent: Intent): Promise<IntentOutcome> | Promise<void> | void {
+    const { conversationId } = this;
+    switch (intent.type) {
+      case 'ready':
+        return this.showSession();
+      case 'refresh-status':
+        return this.refreshStatus();
+      case 'save-draft':
+        return this.session.saveDraft(intent.conversationId, intent.text);
+      case 'send':
+        return this.send(intent.text);
+      case 'stop':
+        return this.server.request('oxagen/stop', { conversationId });
+      case 'answer': {
+        const { callId, allow, note } = intent;
+        return this.server.request('oxagen/answer', { conversationId, callId, allow, note });
+      }
+      case 'pick-mode':
+        return this.pickMode(intent.mode);
+      case 'pick-model':
+        return this.pick({ model: intent.model });
+      case 'save-key':
+        return this.saveKey(intent.provider, intent.key);
+      case 'test-key':
+        return this.server.request('oxagen/testKey', { provider: intent.provider });
+      case 'share-key':
+        return this.server.request('oxagen/shareKey', { provider: intent.provider });
+      case 'trust':
+        return this.trust(intent.digest);
+      case 'new-conversation':
+        return this.switchTo();
+      case 'restart-server':
+        return this.server.restart();
+      case 'open-folder':
+        return openFolder();
+      case 'open-file':
+        return openFile(intent.path, intent.line);
+    }
+  }
+
+  private async showSession(): Promise<void> {
+    const { conversationId, draft, picks } = this.session;
+    this.view.post({ type: 'conversation', conversationId, draft });
+    this.view.post({ type: 'picks', picks });
+    await this.load();
+  }
+
+  /** Fills the panel from the server. The draft is left alone: the user may be typing. */
+  private async load(): Promise<void> {
+    if (!this.view.isOpen) return;
+    this.view.post({ type: 'outage', problem: this.server.isDown ? SERVER_DOWN : undefined });
+    if (this.server.isDown) return;
+    const { conversationId } = this;
+    const [{ problem }] = await Promise.all([
+      this.server.request('oxagen/open', { conversationId }),
+      this.refreshStatus(),
+    ]);
+    if (conversationId === this.conversationId) this.view.post({ type: 'problem', problem });
+  }
+
+  private relay(batch: EventBatch): void {
+    if (batch.events.length > 0) this.session.markUsed(batch.conversationId);
+    if (batch.conversationId !== this.conversationId) return;
+    this.turn.observe(batch);
+    this.view.setWaitingApprovals(this.turn.waitingApprovals);
+    this.view.post({ type: 'events', batch, now: Date.now() });
+  }
+
+  private async send(text?: string): Promise<IntentOutcome> {
+    const { conversationId, picks } = this.session;
+    const outcome = await this.server.request('oxagen/send', { conversationId, text, ...picks });
+    if (outcome.problem) await this.refreshStatus();
+    return outcome;
+  }
+
+  private pick(picks: Picks): void {
+    this.session.pick(picks);
+    this.view.post({ type: 'picks', picks: this.session.picks });
+  }
+
+  private async pickMode(mode: ChosenMode): Promise<IntentOutcome> {
+    this.pick({ mode });
+    return this.server.request('oxagen/setMode', { conversationId: this.conversationId, mode });
+  }
+
+  private async saveKey(provider: ProviderId, key: string): Promise<IntentOutcome> {
+    const outcome = await this.server.request('oxagen/testKey', { provider, key });
+    if (outcome.problem) return outcome;
+    await this.keys.store(provider, key);
+    await this.syncEditorState();
+    return outcome;
+  }
+
+  private async trust(digest: string): Promise<IntentOutcome> {
+    const outcome = await this.server.request('oxagen/trust', { digest });
+    await this.refreshStatus();
+    return outcome;
+  }
+
+  /** A turn never goes on out of sight, where it could be neither approved nor stopped. */
+  private async leaveRunningTurn(): Promise<boolean> {
+    if (!this.turn.isRunning) return true;
+    const confirmed = await vscode.window.showWarningMessage(
+      'Oxagen is still working in this conversation.',
+      { modal: true, detail: 'You can come back to it and continue later.' },
+      'Stop and Leave',
+    );
+    if (confirmed) await this.handle({ type: 'stop' });
+    return confirmed !== undefined;
+  }
+
+  private forgetTurn(): void {
+    this.turn.clear();
+    this.view.setWaitingApprovals(0);
+  }
+}
+
+async function openFolder(): Promise<void> {
+  await vscode.commands.executeCommand('vscode.openFolder');
+}
+
+async function openFile(path: string, line: number): Promise<void> {
+  const start = new vscode.Position(Math.max(line - 1, 0), 0);
+  const selection = new vscode.Range(start, start);
+  await vscode.window.showTextDocument(vscode.Uri.file(path), { selection });
+}

@@ -1,0 +1,112 @@
+import * as vscode from 'vscode';
+import {
+  type EditorState,
+  EVENTS_NOTIFICATION,
+  type EventBatch,
+  type ServerRequests,
+} from '../server/protocol/rpc.ts';
+import type { PanelProblem } from '../webview/messages.ts';
+import type { OxagenClient } from './language-client.ts';
+
+const MAX_RESTARTS = 3;
+const CRASH_MEMORY_MS = 3 * 60_000;
+
+export const SERVER_DOWN: PanelProblem = {
+  code: 'server-down',
+  message: 'The Oxagen server keeps stopping.',
+  hint: 'Your conversation is saved. The Oxagen channel of the Output view has the details.',
+  remedy: { kind: 'restart-server' },
+};
+
+/** The server process: started on first use, and again after a crash. */
+export class ServerLink {
+  readonly log = vscode.window.createOutputChannel('Oxagen', { log: true });
+
+  private readonly events = new vscode.EventEmitter<EventBatch>();
+  private readonly resets = new vscode.EventEmitter<void>();
+  readonly onEvents = this.events.event;
+  /** The process is gone, with every turn that it ran. `isDown` tells whether another follows. */
+  readonly onDidReset = this.resets.event;
+
+  private client?: Promise<OxagenClient>;
+  private crashTimes: number[] = [];
+
+  constructor(
+    private readonly serverModule: string,
+    private readonly readEditorState: () => Promise<EditorState>,
+  ) {}
+
+  get isDown(): boolean {
+    return this.crashTimes.length > MAX_RESTARTS;
+  }
+
+  start(): void {
+    if (this.client || this.isDown) return;
+    const onCrash = (): void => {
+      // A failed start is reported twice, and a process that was told to stop is no crash.
+      if (this.client === client) this.recover();
+    };
+    const client = this.launch(onCrash);
+    this.client = client;
+    client.catch((error: Error) => {
+      this.log.error(error);
+      onCrash();
+    });
+  }
+
+  async stop(): Promise<void> {
+    const client = this.client;
+    this.client = undefined;
+    // A process that doesn't answer is killed by the language client.
+    await client?.then((running) => running.dispose()).catch((error) => this.log.warn(`${error}`));
+  }
+
+  async restart(): Promise<void> {
+    await this.stop();
+    this.crashTimes = [];
+    this.start();
+    this.resets.fire();
+  }
+
+  async request<Method extends keyof ServerRequests>(
+    method: Method,
+    params: ServerRequests[Method]['params'],
+  ): Promise<ServerRequests[Method]['result']> {
+    this.start();
+    if (!this.client) throw new Error(SERVER_DOWN.message);
+    return (await this.client).sendRequest(method, params);
+  }
+
+  /** A server that isn't running needs nothing: it gets the state when it starts. */
+  async sendEditorState(): Promise<void> {
+    if (this.client) await this.request('oxagen/setEditorState', await this.readEditorState());
+  }
+
+  private async launch(onCrash: () => void): Promise<OxagenClient> {
+    const [editorState, { OxagenClient }] = await Promise.all([
+      this.readEditorState(),
+      import('./language-client.ts'),
+    ]);
+    const { serverModule, log } = this;
+    const client = new OxagenClient({ serverModule, editorState, log, onCrash });
+    client.onNotification(EVENTS_NOTIFICATION, (batch: EventBatch) => this.events.fire(batch));
+    await client.start();
+    return client;
+  }
+
+  private recover(): void {
+    const now = Date.now();
+    this.client = undefined;
+    this.crashTimes = [...this.crashTimes.filter((time) => now - time < CRASH_MEMORY_MS), now];
+    if (this.isDown) void this.offerRestart();
+    else this.start();
+    this.resets.fire();
+  }
+
+  private async offerRestart(): Promise<void> {
+    const [restart, showLog] = ['Restart Server', 'Show Log'];
+    const choice = await vscode.window.showErrorMessage(SERVER_DOWN.message, restart, showLog);
+    if (choice === restart && this.isDown) await this.restart();
+    if (choice === showLog) this.log.show();
+  }
+}

@@ -1,0 +1,95 @@
+// One real VS Code (code-server) with the packaged extension, one browser and one scripted model,
+// shared by all the editor tests.
+import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { chromium } from 'playwright-core';
+import {
+  findCodeServer,
+  obtainCodeServer,
+  startCodeServer,
+} from '../../../scripts/editor/code-server.ts';
+import { findProgram } from '../../../scripts/editor/programs.ts';
+import { vsixPath } from '../../../scripts/editor/vsix.ts';
+import { cleanEnvironment, scratchFolder, writeFiles } from '../../support/project.ts';
+import { startScriptedModel } from '../../support/scripted-model.ts';
+
+export const SCREENSHOTS = 'test-results';
+
+const EDITOR_SETTINGS = {
+  'workbench.startupEditor': 'none',
+  'workbench.colorTheme': 'Dark Modern',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.tips.enabled': false,
+  'chat.disableAIFeatures': true,
+  'json.schemaDownload.enable': false,
+  'extensions.autoCheckUpdates': false,
+  'git.enabled': false,
+  'security.workspace.trust.enabled': false,
+  'security.workspace.trust.startupPrompt': 'never',
+};
+
+const BROWSER_FLAGS = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+];
+
+export const host = {
+  home: scratchFolder(),
+  profile: scratchFolder(),
+
+  /** Replaces VS Code's own user settings, for the next window. */
+  configure(settings = {}) {
+    writeFiles(this.profile, { 'data/User/settings.json': { ...EDITOR_SETTINGS, ...settings } });
+  },
+
+  /** The Oxagen servers among the descendants of this code-server, and no others. */
+  serverPids() {
+    const table = execFileSync('ps', ['-A', '-ww', '-o', 'pid=,ppid=,args='], { encoding: 'utf8' });
+    const processes = [...table.matchAll(/^\s*(\d+)\s+(\d+)\s+(.*)$/gm)].map(
+      ([, pid, parent, command]) => ({ pid: Number(pid), parent: Number(parent), command }),
+    );
+    const descendantsOf = (pid) =>
+      processes
+        .filter(({ parent }) => parent === pid)
+        .flatMap((child) => [child, ...descendantsOf(child.pid)]);
+    return descendantsOf(this.editor.process.pid)
+      .filter(({ command }) => command.includes('server.cjs --node-ipc'))
+      .map(({ pid }) => pid);
+  },
+};
+
+export async function mochaGlobalSetup() {
+  const executablePath =
+    process.env.CHROMIUM || findProgram('chromium', 'chromium-browser', 'google-chrome');
+  if (!executablePath) throw new Error('Put Chromium on PATH, or its path in CHROMIUM.');
+  rmSync(SCREENSHOTS, { recursive: true, force: true });
+
+  host.configure();
+  host.model = await startScriptedModel();
+  host.editor = await startCodeServer({
+    launcher: findCodeServer() ?? obtainCodeServer(),
+    profile: host.profile,
+    vsix: vsixPath(),
+    port: 0,
+    env: cleanEnvironment(host.home, {
+      ANTHROPIC_BASE_URL: host.model.url,
+      OPENAI_BASE_URL: host.model.url,
+      EXTENSIONS_GALLERY: '{}',
+      XDG_DATA_HOME: join(host.profile, 'xdg'),
+    }),
+  });
+  // The editor has its own process group, which Ctrl+C doesn't reach.
+  process.on('exit', () => host.editor.stop());
+  host.browser = await chromium.launch({ executablePath, args: BROWSER_FLAGS });
+}
+
+export async function mochaGlobalTeardown() {
+  await host.browser?.close();
+  await host.editor?.stop();
+  host.model?.close();
+}

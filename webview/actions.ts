@@ -1,0 +1,53 @@
+// What the user can do, where it takes more than one change or one intent.
+import { request } from './extension-link.ts';
+import type { Intent, Screen } from './messages.ts';
+import { dispatch, getState } from './state/store.ts';
+
+/** Sends an intent and shows its problem, if it has one. Returns whether it succeeded. */
+export async function attempt(intent: Intent): Promise<boolean> {
+  dispatch({ type: 'problem', problem: undefined });
+  const { problem } = await request(intent);
+  if (problem) dispatch({ type: 'problem', problem });
+  return !problem;
+}
+
+export function show(screen: Screen): void {
+  dispatch({ type: 'show', screen });
+}
+
+export function editDraft(text: string): void {
+  dispatch({ type: 'draft', text });
+  void request({ type: 'save-draft', conversationId: getState().conversationId, text });
+}
+
+/** The text leaves the composer only once the server has it. */
+export async function sendDraft(): Promise<void> {
+  const { draft: sent, conversationId } = getState();
+  if (!sent.trim() || !(await startTurn(sent))) return;
+  const now = getState();
+  if (now.conversationId !== conversationId) {
+    void request({ type: 'save-draft', conversationId, text: '' });
+  } else if (now.draft.startsWith(sent)) {
+    editDraft(now.draft.slice(sent.length));
+  }
+}
+
+/** Goes on with a turn that failed or was stopped. */
+export function resumeTurn(): void {
+  void startTurn();
+  show('chat');
+}
+
+export function stopTurn(): void {
+  const { transcript, isSending } = getState();
+  if (transcript?.turn || isSending) void attempt({ type: 'stop' });
+}
+
+async function startTurn(text?: string): Promise<boolean> {
+  const { transcript, isSending } = getState();
+  if (transcript?.turn || isSending) return false;
+  dispatch({ type: 'sending', isSending: true });
+  const hasStarted = await attempt({ type: 'send', text });
+  dispatch({ type: 'sending', isSending: false });
+  return hasStarted;
+}

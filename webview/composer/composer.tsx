@@ -1,0 +1,73 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { editDraft, sendDraft, show, stopTurn } from '../actions.ts';
+import { IconButton } from '../controls/icon.tsx';
+import { isPlainEnter } from '../controls/keyboard.ts';
+import { isEmpty, type PanelState } from '../state/panel.ts';
+import { formatCost } from './cost.ts';
+import { ModelPicker, ModePicker } from './pickers.tsx';
+
+export function Composer({ state }: { state: PanelState }): VNode {
+  const { draft, transcript, focusRequests } = state;
+  const field = useRef<HTMLTextAreaElement>(null);
+  const isRunning = transcript?.turn !== undefined;
+
+  // A panel that is restored with the window must leave the cursor in the editor.
+  useLayoutEffect(() => {
+    if (document.hasFocus()) field.current?.focus();
+  }, [focusRequests]);
+
+  // Showing the view focuses its page, but nothing in it.
+  useLayoutEffect(() => {
+    const focusIfIdle = (): void => {
+      if (document.activeElement === document.body) field.current?.focus();
+    };
+    window.addEventListener('focus', focusIfIdle);
+    return () => window.removeEventListener('focus', focusIfIdle);
+  }, []);
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (!isPlainEnter(event)) return;
+    event.preventDefault();
+    void sendDraft();
+  };
+  const thenFocus = (action: () => unknown) => (): void => {
+    action();
+    show('chat');
+  };
+
+  return (
+    <div class="composer">
+      {/* The style sheet grows the field by laying an unseen copy of the text behind it. */}
+      <div class="growing" data-text={draft}>
+        <textarea
+          ref={field}
+          rows={1}
+          dir="auto"
+          aria-label="Message"
+          placeholder={isRunning ? 'Draft your next message' : 'Ask, or describe a change'}
+          value={draft}
+          onInput={(event) => editDraft(event.currentTarget.value)}
+          onKeyDown={onKeyDown}
+        />
+      </div>
+      <div class="toolbar">
+        <ModePicker state={state} />
+        <ModelPicker state={state} />
+        <span class="cost" title="What this conversation has cost">
+          {transcript && !isEmpty(state) && formatCost(transcript.costUsd)}
+        </span>
+        {isRunning ? (
+          <IconButton icon="stop-circle" label="Stop (Esc)" onClick={thenFocus(stopTurn)} />
+        ) : (
+          <IconButton
+            icon="send"
+            label="Send (Enter)"
+            disabled={!draft.trim() || state.isSending}
+            onClick={thenFocus(sendDraft)}
+          />
+        )}
+      </div>
+    </div>
+  );
+}

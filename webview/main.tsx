@@ -1,0 +1,22 @@
+import '@vscode/codicons/dist/codicon.css';
+import './styles/main.css';
+import './controls/elements.ts';
+import { render } from 'preact';
+import { stopTurn } from './actions.ts';
+import { App } from './app.tsx';
+import { listen, request } from './extension-link.ts';
+import { dispatch } from './state/store.ts';
+
+render(<App />, document.body);
+listen(dispatch);
+
+void request({ type: 'ready' }).then(({ problem }) => {
+  if (problem) dispatch({ type: 'problem', problem });
+});
+
+// Settings and keys can change outside the editor, and the pickers must say what a send will use.
+window.addEventListener('focus', () => void request({ type: 'refresh-status' }));
+
+document.addEventListener('keydown', (event) => {
+  if (event.key === 'Escape' && !event.defaultPrevented && !event.isComposing) stopTurn();
+});

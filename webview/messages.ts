@@ -1,0 +1,64 @@
+// What the panel and the extension say to each other. Types only: both sides import this file.
+import type { ApprovalAnswer } from '../server/protocol/events.ts';
+import type { ChosenMode } from '../server/protocol/modes.ts';
+import type { Problem, Remedy } from '../server/protocol/problem.ts';
+import type { ProviderId } from '../server/protocol/providers.ts';
+import type { EventBatch, Status } from '../server/protocol/rpc.ts';
+
+/** The server can't report its own absence, so that remedy exists only here. */
+export type PanelRemedy = Remedy | { kind: 'restart-server' };
+
+export interface PanelProblem extends Omit<Problem, 'remedy'> {
+  remedy?: PanelRemedy;
+}
+
+export interface IntentOutcome {
+  problem?: PanelProblem;
+  /** Where `shareKey` put the key. */
+  file?: string;
+}
+
+/** What the user chose. Whatever is absent is left to the settings. */
+export interface Picks {
+  mode?: ChosenMode;
+  model?: string;
+}
+
+export type Screen = 'chat' | 'keys';
+
+export type Intent =
+  /** The page has loaded and knows nothing yet. */
+  | { type: 'ready' }
+  | { type: 'refresh-status' }
+  | { type: 'save-draft'; conversationId: string; text: string }
+  | { type: 'send'; text?: string }
+  | { type: 'stop' }
+  | ({ type: 'answer'; callId: string } & ApprovalAnswer)
+  | { type: 'pick-mode'; mode: ChosenMode }
+  | { type: 'pick-model'; model?: string }
+  | { type: 'save-key'; provider: ProviderId; key: string }
+  | { type: 'test-key'; provider: ProviderId }
+  | { type: 'share-key'; provider: ProviderId }
+  | { type: 'new-conversation' }
+  | { type: 'open-folder' }
+  | { type: 'open-file'; path: string; line: number }
+  | { type: 'trust'; digest: string }
+  | { type: 'restart-server' };
+
+export interface ToExtension {
+  id: number;
+  intent: Intent;
+}
+
+export type Update =
+  | { type: 'conversation'; conversationId: string; draft: string }
+  | { type: 'picks'; picks: Picks }
+  | { type: 'status'; status: Status }
+  /** `now` is the server's clock, which differs from the panel's in a remote window. */
+  | { type: 'events'; batch: EventBatch; now: number }
+  | { type: 'problem'; problem?: PanelProblem }
+  /** Why the server is gone, or nothing once it is back. */
+  | { type: 'outage'; problem?: PanelProblem }
+  | { type: 'show'; screen: Screen };
+
+export type ToPanel = Update | { type: 'outcome'; id: number; outcome: IntentOutcome };

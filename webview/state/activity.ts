@@ -1,0 +1,42 @@
+import { describeCall } from '../../server/protocol/events.ts';
+import { isUnfinished, type Transcript } from './transcript.ts';
+
+export interface Activity {
+  kind: 'working' | 'approval' | 'retry';
+  text: string;
+}
+
+/** What a running turn is doing at the time `now`, on the server's clock. */
+export function describeActivity({ open, turn }: Transcript, now: number): Activity {
+  const calls = open.filter(isUnfinished);
+  if (calls.some((row) => row.approval)) {
+    return { kind: 'approval', text: 'Waiting for your approval' };
+  }
+  const running = calls.find((row) => row.preview);
+  if (running) {
+    const isCommand = running.preview?.kind === 'command';
+    return { kind: 'working', text: isCommand ? 'Running a command' : 'Working' };
+  }
+
+  const progress = turn?.progress;
+  switch (progress?.type) {
+    case 'retry': {
+      const seconds = Math.ceil((progress.at - now) / 1000);
+      const when = seconds > 0 ? `in ${formatDuration(seconds)}` : 'now';
+      const text = `Retrying ${when} (${progress.attempt} of ${progress.of}): ${progress.cause}`;
+      return { kind: 'retry', text };
+    }
+    case 'preparing': {
+      const { verb } = describeCall({ type: 'call', callId: '', tool: progress.tool, input: {} });
+      return { kind: 'working', text: `Preparing: ${verb}` };
+    }
+    case 'delta':
+      return { kind: 'working', text: progress.kind === 'text' ? 'Writing' : 'Thinking' };
+    case undefined:
+      return { kind: 'working', text: 'Working' };
+  }
+}
+
+export function formatDuration(seconds: number): string {
+  return seconds < 60 ? `${seconds}s` : `${Math.floor(seconds / 60)}m ${seconds % 60}s`;
+}

@@ -1,0 +1,100 @@
+import type { Status } from '../../server/protocol/rpc.ts';
+import type { PanelProblem, Picks, Screen, Update } from '../messages.ts';
+import { applyEvent, EMPTY_TRANSCRIPT, rowCount, type Transcript } from './transcript.ts';
+
+export type Menu = 'mode' | 'model';
+
+export interface PanelState {
+  conversationId: string;
+  /** Absent until the server has sent the conversation. */
+  transcript?: Transcript;
+  draft: string;
+  isSending: boolean;
+  picks: Picks;
+  status?: Status;
+  /** Why the last thing that the user tried didn't happen. */
+  problem?: PanelProblem;
+  outage?: PanelProblem;
+  screen: Screen;
+  hasSkippedKey: boolean;
+  menu?: Menu;
+  /** Goes up whenever the screen's main field should take the focus. */
+  focusRequests: number;
+  /** The server's clock minus the panel's. */
+  clockOffsetMs: number;
+}
+
+export type Change =
+  | Update
+  | { type: 'draft'; text: string }
+  | { type: 'sending'; isSending: boolean }
+  | { type: 'menu'; menu?: Menu }
+  | { type: 'skip-key' };
+
+export const INITIAL_STATE: PanelState = {
+  conversationId: '',
+  draft: '',
+  isSending: false,
+  picks: {},
+  screen: 'chat',
+  hasSkippedKey: false,
+  focusRequests: 0,
+  clockOffsetMs: 0,
+};
+
+export function applyChange(state: PanelState, change: Change, now: number): PanelState {
+  switch (change.type) {
+    case 'conversation': {
+      const { conversationId, draft } = change;
+      return { ...state, conversationId, draft, transcript: undefined, problem: undefined };
+    }
+    case 'events': {
+      const { conversationId, reset, events } = change.batch;
+      if (conversationId !== state.conversationId) return state;
+      const start = (!reset && state.transcript) || EMPTY_TRANSCRIPT;
+      const transcript = events.reduce(applyEvent, start);
+      return { ...state, transcript, clockOffsetMs: change.now - now };
+    }
+    case 'status': {
+      // A refusal that only repeated the status's problem goes away with it.
+      const wasRepeat = state.problem?.code === state.status?.problem?.code;
+      return { ...state, status: change.status, problem: wasRepeat ? undefined : state.problem };
+    }
+    case 'outage': {
+      // With no server to end the turn, it would seem to run forever.
+      const transcript =
+        change.problem && state.transcript?.turn
+          ? applyEvent(state.transcript, { type: 'end', status: 'stopped', id: -1, time: now })
+          : state.transcript;
+      return { ...state, transcript, outage: change.problem };
+    }
+    case 'picks':
+      return { ...state, picks: change.picks };
+    case 'problem':
+      return { ...state, problem: change.problem };
+    case 'show':
+      return { ...state, screen: change.screen, focusRequests: state.focusRequests + 1 };
+    case 'draft':
+      return { ...state, draft: change.text };
+    case 'sending':
+      return { ...state, isSending: change.isSending };
+    case 'skip-key':
+      return { ...state, hasSkippedKey: true };
+    case 'menu':
+      return { ...state, menu: change.menu };
+  }
+}
+
+export function currentProblem(state: PanelState): PanelProblem | undefined {
+  return state.outage ?? state.problem ?? state.status?.problem;
+}
+
+export function isEmpty({ transcript }: PanelState): boolean {
+  return !transcript || rowCount(transcript) === 0;
+}
+
+/** Nothing can answer yet, and there is no conversation to look at. */
+export function isFirstRun(state: PanelState): boolean {
+  const { status, hasSkippedKey } = state;
+  return status?.keys.length === 0 && !status.defaultModel && !hasSkippedKey && isEmpty(state);
+}

@@ -1,0 +1,57 @@
+import DOMPurify from 'dompurify';
+import { type ComponentChild, h, type VNode } from 'preact';
+import { memo } from 'preact/compat';
+import { useState } from 'preact/hooks';
+import { IconButton } from '../controls/icon.tsx';
+import { renderBlocks } from './markdown-blocks.ts';
+
+const SANITISER_OPTIONS = {
+  ALLOWED_TAGS: [
+    ...['p', 'br', 'hr', 'blockquote', 'pre', 'code', 'a', 'em', 'strong', 's', 'ul', 'ol', 'li'],
+    ...['h1', 'h2', 'h3', 'h4', 'h5', 'h6', 'table', 'thead', 'tbody', 'tr', 'th', 'td'],
+  ],
+  ALLOWED_ATTR: ['href', 'start'],
+  ADD_URI_SAFE_ATTR: ['start'],
+  ALLOWED_URI_REGEXP: /^(?:https?:\/\/|mailto:)/i,
+  RETURN_DOM_FRAGMENT: true as const,
+};
+
+export function Markdown({ text }: { text: string }): VNode {
+  // Blocks are only ever added at the end, so their order identifies them.
+  const blocks = renderBlocks(text).map((html) => h(Block, { html }));
+  return <div class="markdown">{blocks}</div>;
+}
+
+const Block = memo(({ html }: { html: string }): VNode => {
+  const fragment = DOMPurify.sanitize(html, SANITISER_OPTIONS);
+  return <>{fragment && childrenOf(fragment)}</>;
+});
+
+function childrenOf(parent: Node): ComponentChild[] {
+  return Array.from(parent.childNodes, toVirtualNode);
+}
+
+/** Going through Preact lets a growing block keep its elements, and its selection with them. */
+function toVirtualNode(node: Node): ComponentChild {
+  if (!(node instanceof Element)) return node.textContent;
+  if (node.localName === 'pre') return <CodeBlock code={node.textContent.replace(/\n$/, '')} />;
+  if (node.localName === 'a') {
+    const href = node.getAttribute('href');
+    return h(href ? 'a' : 'span', { href, title: href }, childrenOf(node));
+  }
+  return h(node.localName, { start: node.getAttribute('start') }, childrenOf(node));
+}
+
+function CodeBlock({ code }: { code: string }): VNode {
+  const [copied, setCopied] = useState<string>();
+  const copy = async (): Promise<void> => {
+    await navigator.clipboard.writeText(code);
+    setCopied(code);
+  };
+  return (
+    <div class="code-block" onPointerLeave={() => setCopied(undefined)}>
+      <pre class="code">{code}</pre>
+      <IconButton icon={copied === code ? 'check' : 'copy'} label="Copy code" onClick={copy} />
+    </div>
+  );
+}

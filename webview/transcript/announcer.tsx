@@ -1,0 +1,25 @@
+import type { VNode } from 'preact';
+import { useRef } from 'preact/hooks';
+import { describeCall } from '../../server/protocol/events.ts';
+import { isUnfinished, type Transcript } from '../state/transcript.ts';
+import { question } from './approval-card.tsx';
+
+/** Tells a screen reader of approvals and finished replies, and not of each streamed word. */
+export function Announcer({ transcript }: { transcript?: Transcript }): VNode {
+  // A conversation that was only opened has nothing new to say.
+  const hasRun = useRef(false);
+  hasRun.current = transcript !== undefined && (hasRun.current || transcript.turn !== undefined);
+  return (
+    <div class="screen-reader-only" aria-live="polite">
+      {transcript && hasRun.current && announcement(transcript)}
+    </div>
+  );
+}
+
+function announcement({ open, settled, turn }: Transcript): string {
+  const waiting = open.filter(isUnfinished).find((row) => row.approval);
+  if (waiting?.approval) {
+    return `${question(waiting.approval.preview)} ${describeCall(waiting.call).subject}`;
+  }
+  return !turn && settled?.last.type === 'text' ? settled.last.text : '';
+}

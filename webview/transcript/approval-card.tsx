@@ -1,0 +1,154 @@
+import type { VscodeTextfield } from '@vscode-elements/elements';
+import type { VNode } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import {
+  type ApprovalAnswer,
+  type ApprovalRequest,
+  describeCall,
+} from '../../server/protocol/events.ts';
+import type { Preview, ToolCall } from '../../server/protocol/log.ts';
+import { attempt, show } from '../actions.ts';
+import { Button } from '../controls/button.tsx';
+import { Icon } from '../controls/icon.tsx';
+import { isPlainEnter } from '../controls/keyboard.ts';
+import { Diff, LineCounts } from '../text/diff.tsx';
+import { Literal } from '../text/literal.tsx';
+
+interface ApprovalCardProps {
+  call: ToolCall;
+  approval: ApprovalRequest;
+}
+
+/** It takes no focus and has no shortcut, so that nothing the user was typing can answer it. */
+export function ApprovalCard({ call, approval }: ApprovalCardProps): VNode {
+  const { callId, preview, reason } = approval;
+  const [isWritingNote, setWritingNote] = useState(false);
+  const [isAnswered, setAnswered] = useState(false);
+
+  const answer = async (choice: ApprovalAnswer): Promise<void> => {
+    setAnswered(true);
+    show('chat');
+    setAnswered(await attempt({ type: 'answer', callId, ...choice }));
+  };
+
+  return (
+    <section class="card approval asks" aria-label="Approval">
+      <p class="card-title">
+        <Icon name={preview.kind === 'command' ? 'terminal' : 'file'} />
+        <span>{question(preview)}</span>
+        {preview.kind === 'diff' && <LineCounts added={preview.added} removed={preview.removed} />}
+      </p>
+      <Proposal call={call} preview={preview} />
+      <p class="muted">
+        <Literal text={reason} />
+      </p>
+      {isWritingNote ? (
+        <NoteForm
+          onDeny={(note) => answer({ allow: false, note })}
+          onCancel={() => setWritingNote(false)}
+        />
+      ) : (
+        <div class="actions">
+          <Button label="Allow" disabled={isAnswered} onPress={() => answer({ allow: true })} />
+          <Button
+            label="Deny"
+            secondary
+            disabled={isAnswered}
+            onPress={() => answer({ allow: false })}
+          />
+          <button type="button" class="link" onClick={() => setWritingNote(true)}>
+            Add a note
+          </button>
+        </div>
+      )}
+    </section>
+  );
+}
+
+export function question(preview: Preview): string {
+  switch (preview.kind) {
+    case 'command':
+      return 'Run this command?';
+    case 'diff':
+      return preview.isNew ? 'Create this file?' : 'Edit this file?';
+    case 'read':
+      return 'Read from here?';
+  }
+}
+
+function Proposal({ call, preview }: { call: ToolCall; preview: Preview }): VNode {
+  switch (preview.kind) {
+    case 'command':
+      return (
+        <div class="details">
+          <Path label="in " path={preview.cwd} />
+          <pre class="code command">
+            <Literal text={preview.command} />
+          </pre>
+        </div>
+      );
+    case 'diff':
+      return (
+        <div class="details">
+          <Path path={preview.path} />
+          <Diff patch={preview.patch} />
+        </div>
+      );
+    case 'read': {
+      const { verb, subject } = describeCall(call);
+      return (
+        <div class="details">
+          <Path path={preview.path} />
+          <pre class="code">
+            <Literal text={`${verb} ${subject}`} />
+          </pre>
+        </div>
+      );
+    }
+  }
+}
+
+/** The whole path, with its last part standing out. */
+function Path({ label, path }: { label?: string; path: string }): VNode {
+  const nameStart = Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1;
+  return (
+    <p class="path">
+      {label}
+      <Literal text={path.slice(0, nameStart)} />
+      <strong>
+        <Literal text={path.slice(nameStart)} />
+      </strong>
+    </p>
+  );
+}
+
+interface NoteFormProps {
+  onDeny: (note?: string) => void;
+  onCancel: () => void;
+}
+
+function NoteForm({ onDeny, onCancel }: NoteFormProps): VNode {
+  const field = useRef<VscodeTextfield>(null);
+  useEffect(() => field.current?.focus(), []);
+
+  const deny = (): void => onDeny(field.current?.value.trim() || undefined);
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (isPlainEnter(event)) {
+      event.preventDefault();
+      deny();
+    } else if (event.key === 'Escape' && !event.isComposing) {
+      event.preventDefault();
+      onCancel();
+    }
+  };
+  const prompt = 'What should Oxagen do instead?';
+  return (
+    <>
+      <vscode-textfield ref={field} label={prompt} placeholder={prompt} onKeyDown={onKeyDown} />
+      <div class="actions">
+        <Button label="Deny with note" onPress={deny} />
+        <Button label="Cancel" secondary onPress={onCancel} />
+      </div>
+    </>
+  );
+}

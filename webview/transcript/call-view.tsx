@@ -1,0 +1,77 @@
+import type { VNode } from 'preact';
+import { describeCall } from '../../server/protocol/events.ts';
+import type { ToolResult } from '../../server/protocol/log.ts';
+import { Disclosure } from '../controls/disclosure.tsx';
+import { Icon } from '../controls/icon.tsx';
+import type { CallRow } from '../state/transcript.ts';
+import { Diff, LineCounts } from '../text/diff.tsx';
+import { Literal } from '../text/literal.tsx';
+
+type CallState = ToolResult['status'] | 'queued' | 'running';
+
+const STATES: Record<CallState, { icon: string; label: string }> = {
+  queued: { icon: 'circle-large', label: 'queued' },
+  running: { icon: 'loading', label: 'running' },
+  ok: { icon: 'check', label: 'done' },
+  error: { icon: 'error', label: 'failed' },
+  invalid: { icon: 'error', label: 'invalid call' },
+  refused: { icon: 'circle-slash', label: 'denied' },
+  interrupted: { icon: 'stop-circle', label: 'interrupted' },
+};
+
+export function CallView({ row }: { row: CallRow }): VNode {
+  const { call, preview, tail, result } = row;
+  const { verb, subject } = describeCall(call);
+  const state = result?.status ?? (preview ? 'running' : 'queued');
+  const { icon, label } = STATES[state];
+  const hasFailed = state === 'error' || state === 'invalid' || state === 'refused';
+  const summary = result && (result.summary ?? (state === 'ok' ? undefined : label));
+
+  const line = (
+    <>
+      <Icon name={icon} />
+      <span class="verb">{verb}</span>
+      <span class="subject" title={subject}>
+        <Literal text={subject} />
+      </span>
+      {state === 'ok' && preview?.kind === 'diff' ? (
+        <LineCounts added={preview.added} removed={preview.removed} />
+      ) : (
+        summary && <span class="summary">{summary}</span>
+      )}
+      {summary !== label && <span class="screen-reader-only">{label}</span>}
+    </>
+  );
+  return (
+    <Disclosure
+      class={`call ${state}`}
+      line={line}
+      isOpenByDefault={hasFailed || (state === 'running' && Boolean(tail))}
+    >
+      <CallDetails row={row} />
+    </Disclosure>
+  );
+}
+
+function CallDetails({ row: { call, preview, tail, result } }: { row: CallRow }): VNode {
+  const isAppliedDiff = preview?.kind === 'diff' && result?.status === 'ok';
+  const output = result?.text || tail;
+  return (
+    <div class="details">
+      {preview?.kind === 'command' && (
+        <pre class="code command">
+          <Literal text={preview.command} />
+        </pre>
+      )}
+      {preview?.kind === 'diff' && <Diff patch={preview.patch} />}
+      {output && !isAppliedDiff && (
+        <div class={`output ${preview?.kind === 'command' ? 'from-end' : ''}`}>
+          <pre class="code">{output}</pre>
+        </div>
+      )}
+      {!output && (preview?.kind ?? 'read') === 'read' && (
+        <pre class="code output">{JSON.stringify(call.input, null, 2)}</pre>
+      )}
+    </div>
+  );
+}

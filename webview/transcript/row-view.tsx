@@ -1,0 +1,83 @@
+import type { VNode } from 'preact';
+import { memo } from 'preact/compat';
+import { resumeTurn } from '../actions.ts';
+import { Disclosure } from '../controls/disclosure.tsx';
+import { Icon } from '../controls/icon.tsx';
+import { ProblemCard } from '../controls/problem-card.tsx';
+import type { EndRow, Row } from '../state/transcript.ts';
+import { Markdown } from '../text/markdown.tsx';
+import { ApprovalCard } from './approval-card.tsx';
+import { CallView } from './call-view.tsx';
+
+const END_LABELS: Record<EndRow['status'], string> = {
+  complete: 'Done',
+  incomplete: 'Not finished',
+  stopped: 'Stopped',
+  failed: 'Failed',
+};
+
+export const RowView = memo(({ row, isLatest }: { row: Row; isLatest: boolean }): VNode => {
+  switch (row.type) {
+    case 'user':
+      return (
+        <div class="user-message" dir="auto">
+          {row.text}
+        </div>
+      );
+    case 'text':
+      return <Markdown text={row.text} />;
+    case 'reasoning':
+      return <Reasoning text={row.text} />;
+    case 'call':
+      return row.approval ? (
+        <ApprovalCard key={row.call.callId} call={row.call} approval={row.approval} />
+      ) : (
+        <CallView row={row} />
+      );
+    case 'notice':
+      return (
+        <p class="remark">
+          <Icon name="info" />
+          <span>{row.text}</span>
+        </p>
+      );
+    case 'end':
+      return <Ending row={row} isLatest={isLatest} />;
+  }
+});
+
+function Reasoning({ text }: { text: string }): VNode {
+  const line = (
+    <>
+      <Icon name="lightbulb" />
+      <span>Reasoning</span>
+    </>
+  );
+  return (
+    <Disclosure class="reasoning" line={line}>
+      <Markdown text={text} />
+    </Disclosure>
+  );
+}
+
+function Ending({ row, isLatest }: { row: EndRow; isLatest: boolean }): VNode {
+  const remedy = row.problem?.remedy?.kind;
+  // After a new key or model, the same turn can go on without being typed again.
+  const canContinue = isLatest && remedy !== 'retry' && remedy !== 'new-conversation';
+  const continueLink = canContinue && (
+    <button type="button" class="link" onClick={resumeTurn}>
+      Continue
+    </button>
+  );
+  return row.problem ? (
+    <ProblemCard problem={row.problem} isPast={!isLatest}>
+      {continueLink}
+    </ProblemCard>
+  ) : (
+    <p class="remark">
+      <Icon name="stop-circle" />
+      <span>{END_LABELS[row.status]}</span>
+      {continueLink}
+    </p>
+  );
+}
