@@ -53,7 +53,13 @@ export async function startScriptedModel(steps = []) {
         .end(JSON.stringify(format.error(message, status)));
 
     const raw = await readText(incoming);
-    const request = { format: formatName, path, headers: incoming.headers, raw, time: Date.now() };
+    const request = {
+      format: formatName,
+      path,
+      headers: incoming.headers,
+      raw,
+      time: performance.now(),
+    };
     if (format.key(request) !== KEY) return fail(401, `Invalid key: ${format.key(request)}`);
     try {
       request.body = parseWellFormed(raw);
@@ -83,6 +89,7 @@ export async function startScriptedModel(steps = []) {
     if (step.stall) response.write(serverSentEvents(body));
     else if (step.cut === true) response.write(serverSentEvents(body), () => response.destroy());
     else response.end(serverSentEvents(step.cut ? body : [...body, ...end]));
+    request.answered = performance.now();
   }
 
   const server = createServer(answer);
@@ -90,7 +97,7 @@ export async function startScriptedModel(steps = []) {
   return {
     url: `http://127.0.0.1:${server.address().port}`,
     key: KEY,
-    /** The accepted requests: `{ format, model, headers, raw, body, tools, results, time }`. */
+    /** The accepted requests: `{ format, model, headers, raw, body, tools, results, time, answered }`. */
     requests,
     /** Why each malformed request was refused. */
     rejections,

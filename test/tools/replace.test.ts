@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
+import { applyPatch } from 'diff';
 import fc from 'fast-check';
-import { findPlaceholder } from '../../server/tools/editing/placeholder.ts';
+import { patchBetween } from '../../server/tools/editing/patch.ts';
+import { findPlaceholder as findInPatch } from '../../server/tools/editing/placeholder.ts';
 import { replaceText } from '../../server/tools/editing/replace.ts';
 
 const replace = (text, from, to, all = false) => replaceText(text, from, to, all).text;
@@ -118,7 +120,24 @@ describe('replacing text', () => {
   });
 });
 
+describe('the preview of a change', () => {
+  it('is a patch that makes exactly that change', () => {
+    const text = fc.string({ unit: fc.constantFrom('a', 'b', '\n', 'c\n'), maxLength: 20 });
+    const property = fc.property(text, text, text, text, (head, old, next, tail) => {
+      const [before, after] = [head + old + tail, head + next + tail];
+      assert.equal(applyPatch(before, patchBetween(before, after).patch), after);
+    });
+    fc.assert(property, { seed: 3, numRuns: 1000 });
+  });
+
+  it('numbers lines as the whole file does', () => {
+    const { patch } = patchBetween('\n2\n3\n4\n5\n6\n', '\n2\n3\n4\n5\nsix\n');
+    assert.equal(patch, '@@ -3,4 +3,4 @@\n 3\n 4\n 5\n-6\n+six');
+  });
+});
+
 describe('placeholders for left-out code', () => {
+  const findPlaceholder = (old, next) => findInPatch(patchBetween(old, next));
   const before = 'code\n'.repeat(80);
   for (const line of [
     '// remaining functions as before',

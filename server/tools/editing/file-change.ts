@@ -4,7 +4,8 @@ import { type PlannedCall, type PreparedCall, ToolError } from '../../core/tool.
 import { decodeText, utf8Text } from '../../workspace/encoding.ts';
 import { digestOf } from '../../workspace/places.ts';
 import type { ToolContext } from '../tool-context.ts';
-import { patchBetween } from './patch.ts';
+import { occurrences } from './lines.ts';
+import { type Patch, patchBetween } from './patch.ts';
 import { findPlaceholder } from './placeholder.ts';
 
 export interface CurrentFile {
@@ -18,14 +19,14 @@ export interface CurrentFile {
 /** Gives the file's new text, and what to tell the model once that is written. */
 type Change = (file: CurrentFile) => { text: string; report: string };
 
-function refuseDamage(before: string, after: string): void {
-  if (after.split(MASK).length > before.split(MASK).length) {
+function refuseDamage(before: string, after: string, patch: Patch): void {
+  if (occurrences(after, MASK) > occurrences(before, MASK)) {
     throw new ToolError(
       `Nothing was written: ${MASK} stands for a key, and would overwrite the real one. ` +
         'Use edit_file on the text around it.',
     );
   }
-  const placeholder = findPlaceholder(before, after);
+  const placeholder = findPlaceholder(patch);
   if (placeholder) {
     throw new ToolError(
       `Nothing was written: the placeholder "${placeholder}" would replace real code. ` +
@@ -43,7 +44,8 @@ async function prepare(context: ToolContext, path: string, change: Change): Prom
 
   const isStale = seen.has(path) && oldBytes !== undefined && seen.get(path) !== digestOf(oldBytes);
   const { text, report } = change({ name, text: oldBytes && old.text, isStale });
-  refuseDamage(old.text, text);
+  const patch = patchBetween(old.text, text);
+  refuseDamage(old.text, text, patch);
   const bytes = text.isWellFormed() ? old.encode(text) : undefined;
   if (!bytes) {
     throw new ToolError(
@@ -52,7 +54,6 @@ async function prepare(context: ToolContext, path: string, change: Change): Prom
     );
   }
 
-  const patch = patchBetween(old.text, text);
   return {
     preview: { kind: 'diff', path, isNew: !oldBytes, ...patch },
     async run() {

@@ -49,6 +49,10 @@ function spansOf(view: View, needle: string): Span[] {
 
 /** `needle` has LF line ends, which match CRLF too. */
 export function findExact(text: string, needle: string): Span[] {
+  if (!needle.includes('\n')) {
+    return spansOf({ text, spanOf: (start, end) => ({ start, end }) }, needle);
+  }
+
   return spansOf(
     viewOf(text, /\r\n/g, () => '\n'),
     needle,

@@ -5,16 +5,21 @@ export const MOST_DIFFERENCES = 1000;
 
 export const withLf = (text: string): string => text.replaceAll('\r\n', '\n');
 
-/** The line end that most of a text uses. */
-export function lineEndOf(text: string): string | undefined {
-  const all = text.match(/\r?\n/g);
-  if (!all) return undefined;
-  return all.filter((end) => end === '\r\n').length * 2 > all.length ? '\r\n' : '\n';
+export function occurrences(text: string, part: string): number {
+  let found = 0;
+  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) found++;
+  return found;
 }
 
-export function lineNumberAt(text: string, offset: number): number {
-  return text.slice(0, offset).split('\n').length;
+/** The line end that most of a text uses. */
+export function lineEndOf(text: string): string | undefined {
+  const all = occurrences(text, '\n');
+  if (all === 0) return undefined;
+  return occurrences(text, '\r\n') * 2 > all ? '\r\n' : '\n';
 }
+
+export const lineNumberAt = (text: string, offset: number): number =>
+  occurrences(text.slice(0, offset), '\n') + 1;
 
 interface Rewrite {
   /** What the file holds. It has as many lines as `before`. */

@@ -1,3 +1,5 @@
+import type { Patch } from './patch.ts';
+
 const COMMENT = /^\s*(?:\/\/+|#+|\/\*+|\{\/\*|<!--|--|;+|%+|\*)\s*(.*?)\s*(?:\*\/\}?|-->)?\s*$/;
 const LONGEST_PLACEHOLDER = 160;
 
@@ -22,10 +24,10 @@ function isPlaceholder(line: string): boolean {
 }
 
 /** A new comment such as "// rest unchanged" that stands where a change removes real lines. */
-export function findPlaceholder(before: string, after: string): string | undefined {
-  const oldLines = before.split('\n');
-  const newLines = after.split('\n');
-  if (newLines.length >= oldLines.length) return undefined;
-  const known = new Set(oldLines.map((line) => line.trim()));
-  return newLines.find((line) => !known.has(line.trim()) && isPlaceholder(line))?.trim();
+export function findPlaceholder({ patch, added, removed }: Patch): string | undefined {
+  if (added >= removed) return undefined;
+  const linesMarked = (mark: string): string[] =>
+    patch.split('\n').flatMap((line) => (line[0] === mark ? line.slice(1).trim() : []));
+  const old = new Set(linesMarked('-'));
+  return linesMarked('+').find((line) => !old.has(line) && isPlaceholder(line));
 }
