@@ -1,4 +1,4 @@
-import { rm } from 'node:fs/promises';
+import { cp, rm } from 'node:fs/promises';
 import { bundleEditor } from './build/editor.ts';
 import { compileSchemas } from './build/schemas.ts';
 import { bundleServer } from './build/server.ts';
@@ -6,3 +6,10 @@ import { bundleServer } from './build/server.ts';
 await rm('dist', { recursive: true, force: true });
 await compileSchemas();
 await Promise.all([bundleServer(), bundleEditor()]);
+
+// A global install from a git URL loses its dependencies (see install.mjs), but it is built on
+// the machine that will run it, so it can carry ripgrep as the .vsix does.
+if (process.env.npm_config_global === 'true') {
+  const ripgrep = `node_modules/@vscode/ripgrep-${process.platform}-${process.arch}/bin`;
+  await cp(ripgrep, 'dist/bin', { recursive: true });
+}

@@ -5,7 +5,13 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { world } from '../support/oxagen.ts';
-import { FAILING_PROJECT, FIX_REQUEST, FIX_STEPS, scratchFolder } from '../support/project.ts';
+import {
+  call,
+  FAILING_PROJECT,
+  FIX_REQUEST,
+  FIX_STEPS,
+  scratchFolder,
+} from '../support/project.ts';
 
 // npm needs this machine's own settings to reach its registry, but not those of `npm test`.
 const env = Object.fromEntries(
@@ -31,11 +37,14 @@ async function freshRepository() {
 async function fixesTheTest(source) {
   const prefix = scratchFolder();
   await sh(`npm install --global --prefer-offline --prefix "${prefix}" "${source}"`, prefix);
-  const { run } = await world({ files: FAILING_PROJECT, steps: FIX_STEPS });
-  const { stdout, stderr } = await run([FIX_REQUEST], { command: [join(prefix, 'bin', 'oxagen')] });
+  const command = join(prefix, 'bin', 'oxagen');
+  const { run, model } = await world({ files: FAILING_PROJECT, steps: FIX_STEPS });
+  const { stdout, stderr } = await run([FIX_REQUEST], { command: [command] });
   assert.match(stdout, /^The test passes now/, stderr);
-  const modules = join(prefix, 'lib/node_modules/oxagen/node_modules/@vscode');
-  assert.ok(readdirSync(modules).some((name) => name.startsWith('ripgrep-')));
+
+  model.play([call('grep', { pattern: 'function total' }), { text: 'Found.' }]);
+  await run(['search'], { command: [process.execPath, command], env: { PATH: '/nowhere' } });
+  assert.match(model.requests.at(-1).results[0], /^src\/total.js:1:/);
 }
 
 describe('oxagen, installed outside the checkout', function () {
