@@ -5,7 +5,7 @@ import { render } from 'preact';
 import { stopTurn } from './actions.ts';
 import { App } from './app.tsx';
 import { listen, request } from './extension-link.ts';
-import { dispatch } from './state/store.ts';
+import { dispatch, getState } from './state/store.ts';
 
 render(<App />, document.body);
 listen(dispatch);
@@ -18,5 +18,6 @@ void request({ type: 'ready' }).then(({ problem }) => {
 window.addEventListener('focus', () => void request({ type: 'refresh-status' }));
 
 document.addEventListener('keydown', (event) => {
-  if (event.key === 'Escape' && !event.defaultPrevented && !event.isComposing) stopTurn();
+  const isTaken = event.defaultPrevented || event.isComposing || getState().screen !== 'chat';
+  if (event.key === 'Escape' && !isTaken) stopTurn();
 });

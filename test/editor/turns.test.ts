@@ -31,6 +31,11 @@ const total = items.reduce((sum, { price, quantity }) => sum + price * quantity,
 
 const paragraphs = (name, count) => Array.from({ length: count }, (_, n) => `${name} ${n}.\n\n`);
 
+function isAtEnd() {
+  const { scrollTop, scrollHeight, clientHeight } = document.querySelector('.viewport');
+  return scrollTop > 0 && scrollHeight - scrollTop - clientHeight < 2;
+}
+
 describe('a turn in the panel', () => {
   const editor = useWindow({ files: { 'notes.md': HOSTILE } });
   const exists = (name) => existsSync(join(editor.folder, name));
@@ -91,8 +96,9 @@ describe('a turn in the panel', () => {
     await editor.run('Oxagen: Open Chat');
     await badge.waitFor({ state: 'hidden' });
     await panel.draftIs('half a thought');
-    await panel.button('Deny').click();
+    await panel.button('Deny').press('Enter');
     await panel.sees('Fine.');
+    await panel.draftIs('half a thought');
     assert.ok(!exists('new.txt'));
   });
 
@@ -148,10 +154,6 @@ describe('a turn in the panel', () => {
     const { panel, page } = editor;
     const reader = new EventEmitter();
     const scrolledUp = once(reader, 'scrolled');
-    const isAtEnd = () => {
-      const { scrollTop, scrollHeight, clientHeight } = document.querySelector('.viewport');
-      return scrollTop > 0 && scrollHeight - scrollTop - clientHeight < 2;
-    };
     host.model.play([
       { text: paragraphs('Early', 60).join(''), ...call('list_dir', { path: '.' }) },
       () => scrolledUp.then(() => ({ text: paragraphs('Late', 60).join('') })),
@@ -178,6 +180,16 @@ describe('a turn in the panel', () => {
     await panel.send('list it often');
     await panel.sees('Listed.');
     assert.equal(await panel.locator('.call').count(), 79);
+
+    // Old rows leave the page as new ones come, which must not count as scrolling up.
+    host.model.play([{ text: 'More.', stall: true }]);
+    await panel.send('and more');
+    await panel.sees('More.');
+    await panel.until(isAtEnd);
+    await editor.run('Oxagen: Stop');
+    await panel.sees('Stopped');
+    await panel.until(isAtEnd);
+
     await panel.button('Show earlier messages').click();
     await panel.sees('list it often');
     assert.equal(await panel.locator('.call').count(), 120);

@@ -1,30 +1,19 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
 import { editDraft, sendDraft, show, stopTurn } from '../actions.ts';
 import { IconButton } from '../controls/icon.tsx';
 import { isPlainEnter } from '../controls/keyboard.ts';
+import { useRequestedFocus } from '../controls/use-requested-focus.ts';
 import { isEmpty, type PanelState } from '../state/panel.ts';
 import { formatCost } from './cost.ts';
 import { ModelPicker, ModePicker } from './pickers.tsx';
 
+/** This many characters make the field as tall as it gets. */
+const FILLS_THE_FIELD = 5000;
+
 export function Composer({ state }: { state: PanelState }): VNode {
   const { draft, transcript, focusRequests } = state;
-  const field = useRef<HTMLTextAreaElement>(null);
+  const field = useRequestedFocus<HTMLTextAreaElement>(focusRequests);
   const isRunning = transcript?.turn !== undefined;
-
-  // A panel that is restored with the window must leave the cursor in the editor.
-  useLayoutEffect(() => {
-    if (document.hasFocus()) field.current?.focus();
-  }, [focusRequests]);
-
-  // Showing the view focuses its page, but nothing in it.
-  useLayoutEffect(() => {
-    const focusIfIdle = (): void => {
-      if (document.activeElement === document.body) field.current?.focus();
-    };
-    window.addEventListener('focus', focusIfIdle);
-    return () => window.removeEventListener('focus', focusIfIdle);
-  }, []);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     if (!isPlainEnter(event)) return;
@@ -39,7 +28,7 @@ export function Composer({ state }: { state: PanelState }): VNode {
   return (
     <div class="composer">
       {/* The style sheet grows the field by laying an unseen copy of the text behind it. */}
-      <div class="growing" data-text={draft}>
+      <div class="growing" data-text={draft.slice(0, FILLS_THE_FIELD)}>
         <textarea
           ref={field}
           rows={1}

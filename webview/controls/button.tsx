@@ -17,8 +17,17 @@ export function Button({
   const pressOnce = (event: MouseEvent): void => {
     if (event.detail <= 1) onPress();
   };
+  // A press can move the focus to the composer, where the same key would then be typed.
+  const keepKey = (event: KeyboardEvent): void => {
+    if (event.key === 'Enter' || event.key === ' ') event.preventDefault();
+  };
   return (
-    <vscode-button secondary={secondary} disabled={disabled} onClick={pressOnce}>
+    <vscode-button
+      secondary={secondary}
+      disabled={disabled}
+      onClick={pressOnce}
+      onKeyDown={keepKey}
+    >
       {label}
     </vscode-button>
   );

@@ -17,8 +17,9 @@ interface ProblemCardProps {
 export function ProblemCard({ problem, isPast = false, children }: ProblemCardProps): VNode {
   const { message, hint, remedy } = problem;
   const isTrust = remedy?.kind === 'trust';
+  const tone = (isPast && 'past') || (isTrust && 'asks') || '';
   return (
-    <div class={`card problem ${isTrust ? 'asks' : ''}`} role={isPast ? undefined : 'alert'}>
+    <div class={`card problem ${tone}`} role={isPast ? undefined : 'alert'}>
       <p class="card-title">
         <Icon name={isTrust ? 'shield' : 'error'} />
         <span>{message}</span>

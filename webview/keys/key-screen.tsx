@@ -1,12 +1,13 @@
 import type { VscodeTextfield } from '@vscode-elements/elements';
 import type { VNode } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import { PROVIDER_IDS, PROVIDERS, type ProviderId } from '../../server/protocol/providers.ts';
 import { show } from '../actions.ts';
 import { Button } from '../controls/button.tsx';
 import { Logo } from '../controls/icon.tsx';
 import { isPlainEnter } from '../controls/keyboard.ts';
 import { ProblemCard } from '../controls/problem-card.tsx';
+import { useRequestedFocus } from '../controls/use-requested-focus.ts';
 import { request } from '../extension-link.ts';
 import type { PanelProblem } from '../messages.ts';
 import { isFirstRun, type PanelState } from '../state/panel.ts';
@@ -40,12 +41,8 @@ function KeyForm({ focusRequests }: { focusRequests: number }): VNode {
   const [provider, setProvider] = useState<ProviderId>('anthropic');
   const [isTesting, setTesting] = useState(false);
   const [problem, setProblem] = useState<PanelProblem>();
-  const field = useRef<VscodeTextfield>(null);
+  const field = useRequestedFocus<VscodeTextfield>(focusRequests);
   const typedKey = (): string => field.current?.value.trim() ?? '';
-
-  useEffect(() => {
-    if (document.hasFocus()) field.current?.focus();
-  }, [focusRequests]);
 
   const save = async (): Promise<void> => {
     if (!typedKey() || isTesting) return field.current?.focus();

@@ -96,5 +96,7 @@ export function isEmpty({ transcript }: PanelState): boolean {
 /** Nothing can answer yet, and there is no conversation to look at. */
 export function isFirstRun(state: PanelState): boolean {
   const { status, hasSkippedKey } = state;
-  return status?.keys.length === 0 && !status.defaultModel && !hasSkippedKey && isEmpty(state);
+  // While a settings file is broken, nobody knows whether there is a key.
+  if (!status || status.problem?.remedy?.kind === 'open-file') return false;
+  return status.keys.length === 0 && !status.defaultModel && !hasSkippedKey && isEmpty(state);
 }

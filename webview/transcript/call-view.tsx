@@ -56,11 +56,15 @@ export function CallView({ row }: { row: CallRow }): VNode {
 function CallDetails({ row: { call, preview, tail, result } }: { row: CallRow }): VNode {
   const isAppliedDiff = preview?.kind === 'diff' && result?.status === 'ok';
   const output = result?.text || tail;
+  // A call that never ran has no preview, and its line may be too short for what it asked.
+  const asked = preview
+    ? preview.kind === 'command' && preview.command
+    : describeCall(call).subject;
   return (
     <div class="details">
-      {preview?.kind === 'command' && (
+      {asked && (
         <pre class="code command">
-          <Literal text={preview.command} />
+          <Literal text={asked} />
         </pre>
       )}
       {preview?.kind === 'diff' && <Diff patch={preview.patch} />}
@@ -69,7 +73,7 @@ function CallDetails({ row: { call, preview, tail, result } }: { row: CallRow })
           <pre class="code">{output}</pre>
         </div>
       )}
-      {!output && (preview?.kind ?? 'read') === 'read' && (
+      {!output && !asked && preview?.kind !== 'diff' && (
         <pre class="code output">{JSON.stringify(call.input, null, 2)}</pre>
       )}
     </div>

@@ -42,7 +42,11 @@ export function TranscriptView({ transcript, isSending }: TranscriptViewProps): 
 
   return (
     <div class="transcript">
-      <div class="viewport" ref={viewport} onClickCapture={releaseOnExpand}>
+      <div
+        class={isFollowing ? 'viewport following' : 'viewport'}
+        ref={viewport}
+        onClickCapture={releaseOnExpand}
+      >
         <section class="rows" aria-label="Conversation">
           {first > 0 && (
             <button type="button" class="link earlier" onClick={showEarlier}>

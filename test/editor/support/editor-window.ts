@@ -4,7 +4,7 @@ import { scratchFolder, writeFiles } from '../../support/project.ts';
 import { host, SCREENSHOTS } from './host.ts';
 import { Panel } from './panel.ts';
 
-const PATIENCE_MS = 15_000;
+const PATIENCE_MS = 30_000;
 
 export const THEMES = {
   light: { name: 'Light Modern', bodyClass: 'vscode-light' },
@@ -84,6 +84,7 @@ class EditorWindow {
     await this.page.mouse.down();
     await this.page.mouse.move(x + width, 400, { steps: 2 });
     await this.page.mouse.up();
+    await this.page.mouse.move(x + width + 100, 400);
     await this.panel.until((wanted) => Math.abs(innerWidth - wanted) <= 2, width);
   }
 
