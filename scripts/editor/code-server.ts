@@ -1,9 +1,10 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { on, once } from 'node:events';
-import { existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { prepareProfile } from './profile.ts';
 import { CACHE, findProgram, run } from './programs.ts';
 
 const CONDA_PACKAGE = 'code-server=4.114.0';
@@ -29,7 +30,6 @@ export interface CodeServerOptions {
   /** 0 takes any free one. */
   port: number;
   env: NodeJS.ProcessEnv;
-  flags?: string[];
 }
 
 export interface CodeServer {
@@ -74,22 +74,21 @@ function condaLauncher(prefix: string): Launcher {
 
 /** Installs the extension into the profile and serves it on loopback, behind a new password. */
 export async function startCodeServer(options: CodeServerOptions): Promise<CodeServer> {
-  const { launcher, profile, vsix, port, flags = [] } = options;
+  const { launcher, profile, vsix, port } = options;
   const env = { ...options.env };
   for (const name of OVERRIDES) delete env[name];
 
   const password = randomBytes(12).toString('hex');
   const config = join(profile, 'config.yaml');
-  mkdirSync(profile, { recursive: true });
+  const profileFlags = prepareProfile(profile);
   writeFileSync(config, `auth: password\npassword: "${password}"\n`, { mode: 0o600 });
 
   const [program, ...args] = launcher;
-  args.push('--config', config, '--user-data-dir', join(profile, 'data'));
-  args.push('--extensions-dir', join(profile, 'extensions'));
+  args.push('--config', config, ...profileFlags);
   run(program, [...args, '--install-extension', vsix, '--force'], env);
 
   args.push('--bind-addr', `127.0.0.1:${port}`, '--disable-telemetry', '--disable-update-check');
-  args.push('--disable-proxy', '--disable-getting-started-override', ...flags);
+  args.push('--disable-proxy', '--disable-getting-started-override');
   // Its own process group, so that stopping it also stops its extension hosts.
   const child = spawn(program, args, { env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
   const exited = once(child, 'exit');

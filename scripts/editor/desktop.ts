@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { prepareProfile } from './profile.ts';
 import { CACHE, findProgram, run } from './programs.ts';
 
 export function hasDisplay(): boolean {
@@ -26,10 +27,8 @@ export async function downloadDesktop(): Promise<string | undefined> {
 
 /** Opens a window that loads the extension from this checkout, in a profile of its own. */
 export function openDesktop(program: string, folder: string): void {
-  const profile = join(CACHE, 'desktop');
   run(program, [
-    `--user-data-dir=${join(profile, 'data')}`,
-    `--extensions-dir=${join(profile, 'extensions')}`,
+    ...prepareProfile(join(CACHE, 'desktop')),
     `--extensionDevelopmentPath=${process.cwd()}`,
     // A downloaded build's sandbox helper lacks the ownership that Linux demands of it.
     ...(process.platform === 'linux' && program.startsWith(CACHE) ? ['--no-sandbox'] : []),

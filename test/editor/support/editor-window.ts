@@ -36,7 +36,7 @@ class EditorWindow {
   }
 
   async close() {
-    // Leaving the page tells the extension host to end. Closing it would leave that waiting.
+    // Leaving the page lets VS Code end its extension host, and the server with it.
     await this.page.goto('about:blank');
     await this.page.context().close();
   }

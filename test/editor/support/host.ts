@@ -9,6 +9,7 @@ import {
   obtainCodeServer,
   startCodeServer,
 } from '../../../scripts/editor/code-server.ts';
+import { QUIET_SETTINGS } from '../../../scripts/editor/profile.ts';
 import { findProgram } from '../../../scripts/editor/programs.ts';
 import { vsixPath } from '../../../scripts/editor/vsix.ts';
 import { cleanEnvironment, scratchFolder, writeFiles } from '../../support/project.ts';
@@ -17,11 +18,9 @@ import { startScriptedModel } from '../../support/scripted-model.ts';
 export const SCREENSHOTS = 'test-results';
 
 const EDITOR_SETTINGS = {
-  'workbench.startupEditor': 'none',
+  ...QUIET_SETTINGS,
   'workbench.colorTheme': 'Dark Modern',
-  'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.tips.enabled': false,
-  'chat.disableAIFeatures': true,
   'json.schemaDownload.enable': false,
   'extensions.autoCheckUpdates': false,
   'git.enabled': false,
