@@ -1,6 +1,7 @@
 import { shorten } from '../core/text.ts';
 import { describeCall, type TurnEvent } from '../protocol/events.ts';
 import type { ToolCall, TurnEnd } from '../protocol/log.ts';
+import { isChosenMode } from '../protocol/modes.ts';
 import type { Problem } from '../protocol/problem.ts';
 import { inert, tell } from './terminal.ts';
 
@@ -12,7 +13,7 @@ export function printJson(value: object): void {
   process.stdout.write(`${JSON.stringify(value)}\n`);
 }
 
-function tellProblem({ message, hint, remedy }: Problem, conversationId?: string): void {
+function tellProblem({ message, hint, remedy }: Problem, resume?: string): void {
   tell(`oxagen: ${message}`);
   if (remedy?.kind === 'trust') {
     for (const item of remedy.items) tell(`  ${item}`);
@@ -20,8 +21,7 @@ function tellProblem({ message, hint, remedy }: Problem, conversationId?: string
     return;
   }
   tell(hint);
-  if (conversationId)
-    tell(`The conversation is saved. To go on: oxagen --resume ${conversationId}`);
+  if (resume) tell(`The conversation is saved. To go on: oxagen ${resume}`);
 }
 
 /** Turns one turn's events into progress, and then into its answer. */
@@ -29,6 +29,8 @@ export class Report {
   /** Set once the conversation is stored. */
   conversationId: string | undefined;
   private readonly calls = new Map<string, ToolCall>();
+  /** The flags that going on would need again. */
+  private flags = '';
   private answer = '';
   private costUsd: number | null = 0;
 
@@ -36,6 +38,9 @@ export class Report {
 
   add(event: TurnEvent): void {
     if (this.isJson) printJson(event);
+    if (event.type === 'turn') {
+      this.flags = `-m ${event.model}${isChosenMode(event.mode) ? ` --mode ${event.mode}` : ''}`;
+    }
     if (event.type === 'reply') {
       const calls = event.parts.filter((part) => part.type === 'call');
       const text = event.parts.map((part) => (part.type === 'text' ? part.text : '')).join('');
@@ -72,6 +77,6 @@ export class Report {
     const { answer: text, costUsd, conversationId } = this;
     if (this.isJson) printJson({ type: 'result', status, text, costUsd, conversationId, problem });
     else if (text) process.stdout.write(`${process.stdout.isTTY ? inert(text) : text}\n`);
-    if (problem) tellProblem(problem, conversationId);
+    if (problem) tellProblem(problem, conversationId && `${this.flags} --resume ${conversationId}`);
   }
 }

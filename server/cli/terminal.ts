@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Approver } from '../agent/executor.ts';
 import type { ApprovalAnswer, ApprovalRequest } from '../protocol/events.ts';
 import type { Preview } from '../protocol/log.ts';
@@ -25,16 +27,29 @@ function describe(preview: Preview): string {
   }
 }
 
-async function ask(request: ApprovalRequest, signal: AbortSignal): Promise<ApprovalAnswer> {
-  const { createInterface } = await import('node:readline/promises');
-  signal.throwIfAborted();
-  tell(`\n${describe(request.preview)}\n${request.reason}`);
+/** Long enough for the terminal to hand over what was typed ahead. */
+const TYPE_AHEAD_MS = 100;
+
+async function readAnswer(request: ApprovalRequest, signal: AbortSignal): Promise<string> {
+  const { createInterface } = await import('node:readline');
   // The terminal keeps doing the line editing, so Ctrl+C stays an interrupt.
   const lines = createInterface({ input: process.stdin, terminal: false, signal });
-  process.stderr.write('Allow? [y/N, or say what to do instead] ');
-  const { value = '' } = await lines[Symbol.asyncIterator]().next();
-  lines.close();
-  const answer = value.trim();
+  const closed = once(lines, 'close').then(() => ['']);
+  try {
+    // A "y" typed before the question was shown must not answer it.
+    await delay(TYPE_AHEAD_MS, undefined, { signal });
+    tell(`\n${describe(request.preview)}\n${request.reason}`);
+    process.stderr.write('Allow? [y/N, or say what to do instead] ');
+    if (process.stdin.readableEnded) return '';
+    const [line] = await Promise.race([once(lines, 'line'), closed]);
+    return line.trim();
+  } finally {
+    lines.close();
+  }
+}
+
+async function ask(request: ApprovalRequest, signal: AbortSignal): Promise<ApprovalAnswer> {
+  const answer = await readAnswer(request, signal);
   if (/^y(es)?$/i.test(answer)) return { allow: true };
   return { allow: false, note: /^no?$/i.test(answer) ? undefined : answer };
 }

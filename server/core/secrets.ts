@@ -1,7 +1,20 @@
 export const MASK = '[masked by Oxagen]';
 
-/** Shorter values are placeholders, such as "ollama", and masking them would garble ordinary text. */
-const SHORTEST_SECRET = 8;
+/** Short values and plain words are placeholders, and masking them would garble ordinary text. */
+const PLACEHOLDER = /^(.{0,7}|[a-z]{0,15})$/i;
+/** This much of a key's start is past any vendor's prefix, so it can only be that key, cut short. */
+const TELLTALE = 20;
+
+function maskPieces(text: string, value: string): string {
+  const start = value.slice(0, TELLTALE);
+  const [first = '', ...rest] = text.split(start);
+  const afterKey = (piece: string): string => {
+    let length = 0;
+    while (length < piece.length && piece[length] === value[start.length + length]) length++;
+    return piece.slice(length);
+  };
+  return [first, ...rest.map(afterKey)].join(MASK);
+}
 
 /** Hides known keys in text that is stored, shown or sent to a model. */
 export class Secrets {
@@ -9,15 +22,16 @@ export class Secrets {
 
   constructor(values: Iterable<string>) {
     this.values = [...new Set(values)]
-      .filter((value) => value.length >= SHORTEST_SECRET)
+      .filter((value) => !PLACEHOLDER.test(value))
       .sort((a, b) => b.length - a.length);
   }
 
   appearIn(text: string): boolean {
-    return this.values.some((value) => text.includes(value));
+    return this.values.some((value) => text.includes(value.slice(0, TELLTALE)));
   }
 
   mask(text: string): string {
-    return this.values.reduce((masked, value) => masked.replaceAll(value, MASK), text);
+    const whole = this.values.reduce((masked, value) => masked.replaceAll(value, MASK), text);
+    return this.values.reduce(maskPieces, whole);
   }
 }

@@ -1,3 +1,5 @@
+import type { Place } from './policy.ts';
+
 export interface FolderEntry {
   name: string;
   kind: 'file' | 'folder' | 'link';
@@ -35,8 +37,8 @@ export type Visitor<Item> = (item: Item) => boolean;
 export interface Workspace {
   readonly root: string;
   readonly shellName: string;
-  /** The real path of a relative or absolute path, which need not exist yet. */
-  resolve(path: string): Promise<string>;
+  /** Where a relative or absolute path leads. It need not exist yet. */
+  resolve(path: string): Promise<Place>;
   /** A path as people and the model see it: relative to the root when inside it, with `/`. */
   display(path: string): string;
   /** Undefined when there is no such file. */

@@ -2,7 +2,7 @@
 import { codeOf, Failure, messageOf } from '../core/failure.ts';
 import { isRecord, shorten } from '../core/text.ts';
 import type { Problem } from '../protocol/problem.ts';
-import { StallError } from './http.ts';
+import { NotStreamError, StallError } from './http.ts';
 import type { Route } from './route.ts';
 
 export class ModelFailure extends Failure {
@@ -56,6 +56,9 @@ type SimpleRemedy = 'set-key' | 'pick-model' | 'retry' | 'new-conversation';
 
 function diagnose(route: Route, status: number, said: string, body: string): Diagnosis {
   const { label, slug, id } = route;
+  if (status < 400) {
+    return ['redirect', `${label} redirects elsewhere`, 'Set the endpoint to its final address.'];
+  }
   if (status === 401 || (status === 400 && BAD_KEY.test(body))) {
     const what = `${label} did not accept the key`;
     return route.api === 'compatible'
@@ -107,6 +110,11 @@ function breakdown(route: Route, chain: Link[], said: string): Problem {
     const hint = 'Try again. For a slow model, raise the stallTimeout setting.';
     return { code: 'stalled', message: `${route.label} stalled: ${root.message}.`, hint, remedy };
   }
+  if (root instanceof NotStreamError) {
+    const message = `${host} did not answer with a model’s stream, but with: ${root.message}`;
+    const hint = 'Check the endpoint’s address. Most end in /v1.';
+    return { code: 'not-a-model', message, hint, remedy };
+  }
   const isCut = root instanceof CutError || /without a finish reason/.test(said);
   if (isCut || code === 'ECONNRESET' || code === 'EPIPE') {
     const message = `The reply from ${route.label} was cut off before its end.`;
@@ -131,15 +139,21 @@ export function modelFailure(error: unknown, route: Route): ModelFailure {
   const find = (key: string): unknown => chain.find((link) => link[key] !== undefined)?.[key];
   const body = String(find('responseBody') ?? '');
   const nested = chain[0]?.error;
-  const told = (isRecord(nested) && nested.message) || find('message') || body || error;
+  const told =
+    (isRecord(nested) && nested.message) ||
+    find('message') ||
+    body ||
+    (isRecord(error) ? '' : error);
   const said = shorten(String(told).trim().split('\n')[0] ?? '', 400).replace(/\.$/, '');
 
   // The gateway's client gives status 500 to errors that never reached the gateway.
   const root = chain.at(-1);
   const isLocal = root instanceof Error && !('statusCode' in root);
-  const status = Number(find('statusCode'));
+  // An error inside a stream has its status in `code`.
+  const status = Number(find('statusCode') ?? find('code'));
   const wasAnswered = body !== '' || !isLocal;
-  if (!(status >= 300 && wasAnswered)) return new ModelFailure(breakdown(route, chain, said));
+  if (!(status >= 300 && status < 600 && wasAnswered))
+    return new ModelFailure(breakdown(route, chain, said));
   const headers = (find('responseHeaders') ?? {}) as Record<string, string>;
   return new ModelFailure(refusal(route, status, said, body), retryAfterMs(headers, body));
 }

@@ -14,6 +14,9 @@ export interface Network {
 
 export class StallError extends Error {}
 
+/** A page or a document came in the place of a stream. The message is its start. */
+export class NotStreamError extends Error {}
+
 async function proxyAgent(target: URL, { env, proxy }: Network): Promise<Agent | undefined> {
   const address = proxyFor(target, env, proxy);
   if (!address) return undefined;
@@ -37,6 +40,11 @@ async function proxyAgent(target: URL, { env, proxy }: Network): Promise<Agent |
 function responseOf(incoming: IncomingMessage, stall: NodeJS.Timeout): Response {
   const body = new ReadableStream<Uint8Array>({
     start(controller) {
+      incoming.once('data', (chunk: Buffer) => {
+        const start = chunk.toString('utf8', 0, 200).replace(/\s+/g, ' ').trim();
+        if (incoming.statusCode === 200 && /^[<{]/.test(start))
+          incoming.destroy(new NotStreamError(start));
+      });
       incoming.on('data', (chunk: Buffer) => {
         stall.refresh();
         controller.enqueue(chunk);

@@ -67,9 +67,21 @@ function baseUrlOf(provider: ProviderId, env: Environment): string {
   return new URL(base).pathname === '/' ? base + new URL(url).pathname : base;
 }
 
+/** A key pasted from a page can bring invisible characters with it. */
+function checkedKey(key: string, label: string): string {
+  if (/^[\x21-\x7e]+$/.test(key)) return key;
+  throw new Failure({
+    code: 'bad-key',
+    message: `The key for ${label} is empty, or has spaces or unusual characters in it.`,
+    hint: 'Copy the key again, with nothing around it.',
+    remedy: { kind: 'set-key' },
+  });
+}
+
 export function builtInRoute(api: ProviderId, slug: string, key: string, env: Environment): Route {
   const id = api === 'gateway' ? gatewayId(slug) : vendorId(slug);
-  return { slug, api, label: PROVIDERS[api].label, id, baseUrl: baseUrlOf(api, env), key };
+  const { label } = PROVIDERS[api];
+  return { slug, api, label, id, baseUrl: baseUrlOf(api, env), key: checkedKey(key, label) };
 }
 
 export function reachableModels({ keys, providers }: Access): string[] {
@@ -118,7 +130,8 @@ export function routeTo(name: string | undefined, access: Access): Route {
   const custom = Object.hasOwn(providers, vendor) ? providers[vendor] : undefined;
   if (custom) {
     const baseUrl = checkedUrl(custom.baseUrl, `providers.${vendor}.baseUrl`);
-    const { apiKey: key, headers } = custom;
+    const { apiKey, headers } = custom;
+    const key = apiKey ? checkedKey(apiKey.trim(), vendor) : undefined;
     return { slug, api: 'compatible', label: vendor, id, baseUrl, key, headers };
   }
   if (keys.gateway) return builtInRoute('gateway', slug, keys.gateway, env);

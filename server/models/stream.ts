@@ -33,7 +33,8 @@ function finishOf({ unified, raw }: LanguageModelV4FinishReason): Reply['finish'
   if (unified === 'content-filter') return 'filtered';
   if (unified === 'stop' || unified === 'tool-calls') return 'done';
   if (raw === undefined || unified === 'interrupted') throw new CutError();
-  if (unified === 'error') throw new Error(`it ended with ${raw}`);
+  // Google's abnormal endings are in capitals. Other servers have their own words for a normal one.
+  if (unified === 'error' || /^[A-Z_]+$/.test(raw)) throw new Error(`it ended with ${raw}`);
   return 'done';
 }
 
@@ -122,5 +123,7 @@ export async function readReply(
   const calls = parts.filter((part) => part.type === 'call');
   makeIdsUnique(calls, usedCallIds);
   for (const call of calls) if (call.defect && finish === 'length') call.defect = 'cut-off';
-  return { parts, finish, usage: usageOf(ending.usage) };
+  // A call in a reply that a filter ended may not be whole.
+  const kept = finish === 'filtered' ? parts.filter((part) => part.type !== 'call') : parts;
+  return { parts: kept, finish, usage: usageOf(ending.usage) };
 }

@@ -11,8 +11,8 @@ export interface Boundaries {
 }
 
 const SECRET_FILE =
-  /\/(\.env(\.[^/]*)?|id_(rsa|dsa|ecdsa|ed25519)(_sk)?|[^/]*\.(pem|key|p12|pfx|ppk))$/i;
-const TEMPLATE = /\.(example|sample|template|dist|defaults)$/i;
+  /\/(\.env([.-][^/]*|rc)?|id_(rsa|dsa|ecdsa|ed25519)(_sk)?|[^/]*\.(env|pem|key|p12|pfx|ppk))$/i;
+const TEMPLATE = /[./-](example|sample|template|dist|defaults)(\.env)?$/i;
 const CONFIGURATION =
   /(^|\/)(\.git|\.oxagen|\.claude|\.neoism|\.oculus|\.mcp\.json|neoism\.json|\.config\/oxagen)(\/|$)/i;
 
@@ -51,7 +51,10 @@ export function builtInAsks({ workspace, project, home, temp }: Boundaries): Rul
 
   return (action, mode) => {
     if (mode === 'bypass' || action.kind === 'run') return undefined;
-    const cause = concern(action.kind, action.path);
+    const { kind, path, named = path } = action;
+    // A link's own name counts too, but not where it lies.
+    const cause =
+      concern(kind, path) ?? (isInside(workspace, named) ? concern(kind, named) : undefined);
     return cause && { verdict: 'ask', cause, reason: `${action.path} ${CONCERNS[cause]}.` };
   };
 }

@@ -5,7 +5,7 @@ import { builtInRoute } from '../models/route.ts';
 import { connectModel } from '../models/sdk-model.ts';
 import type { Entry } from '../protocol/log.ts';
 import type { Problem } from '../protocol/problem.ts';
-import { PROVIDERS, type ProviderId } from '../protocol/providers.ts';
+import type { ProviderId } from '../protocol/providers.ts';
 import type { Setup } from './setup.ts';
 
 const PATIENCE_MS = 30_000;
@@ -16,14 +16,6 @@ export async function testKey(
   provider: ProviderId,
   key: string,
 ): Promise<Problem | undefined> {
-  if (!/^[\x21-\x7e]+$/.test(key)) {
-    return {
-      code: 'bad-key',
-      message: `That is not a key for ${PROVIDERS[provider].label}: it is empty, or has spaces or unusual characters.`,
-      hint: 'Copy the key again, with nothing around it.',
-      remedy: { kind: 'set-key' },
-    };
-  }
   try {
     const slug = defaultSlug(provider === 'gateway' ? 'anthropic' : provider);
     const route = builtInRoute(provider, slug, key, setup.access.env);

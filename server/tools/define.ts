@@ -1,5 +1,7 @@
 import * as z from 'zod/v4';
-import { type PlannedCall, type PreparedCall, type Tool, ToolError } from '../core/tool.ts';
+import type { Place } from '../core/policy.ts';
+import { type CallContext, type PlannedCall, type Tool, ToolError } from '../core/tool.ts';
+import type { ToolResult } from '../protocol/log.ts';
 
 interface Definition<Shape extends z.ZodRawShape> {
   name: string;
@@ -47,9 +49,16 @@ export function defineTool<Shape extends z.ZodRawShape>(definition: Definition<S
   };
 }
 
-export function planRead(path: string, run: PreparedCall['run']): PlannedCall {
+export function planRead(
+  place: Place,
+  run: (path: string, context: CallContext) => Promise<ToolResult>,
+): PlannedCall {
+  const { path } = place;
   return {
-    actions: [{ kind: 'read', path }],
-    prepare: async () => ({ preview: { kind: 'read', path }, run }),
+    actions: [{ kind: 'read', ...place }],
+    prepare: async () => ({
+      preview: { kind: 'read', path },
+      run: (context) => run(path, context),
+    }),
   };
 }

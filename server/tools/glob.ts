@@ -16,8 +16,7 @@ export function globTool({ workspace }: ToolContext): Tool {
     },
     readOnly: true,
     async plan({ pattern, path = '.' }) {
-      const folder = await workspace.resolve(path);
-      return planRead(folder, async ({ signal }) => {
+      return planRead(await workspace.resolve(path), async (folder, { signal }) => {
         const matches = await globMatcher(pattern, [folder, workspace.root]);
         const found: string[] = [];
         const visit = (file: string): boolean => {

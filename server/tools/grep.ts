@@ -21,8 +21,7 @@ export function grepTool({ workspace }: ToolContext): Tool {
     readOnly: true,
     advice: 'Find code with grep and glob, and make independent calls together in one reply.',
     async plan({ pattern, path: given = '.', glob }) {
-      const path = await workspace.resolve(given);
-      return planRead(path, async ({ signal, mayRead }) => {
+      return planRead(await workspace.resolve(given), async (path, { signal, mayRead }) => {
         const isWanted = glob ? await globMatcher(glob, [path, workspace.root]) : () => true;
         const hits: SearchHit[] = [];
         const visit = (hit: SearchHit): boolean => {

@@ -14,8 +14,7 @@ export function listDirTool({ workspace }: ToolContext): Tool {
     parameters: { path: z.string() },
     readOnly: true,
     async plan(input) {
-      const folder = await workspace.resolve(input.path);
-      return planRead(folder, async () => {
+      return planRead(await workspace.resolve(input.path), async (folder) => {
         const names = (await workspace.list(folder)).map(({ name, kind }) => name + SUFFIXES[kind]);
         return listingResult({
           rows: names.sort().slice(0, MOST_ENTRIES),

@@ -37,7 +37,8 @@ export async function globMatcher(
   const { default: picomatch } = await import('picomatch');
   const isNegated = /^!(?!\()/.test(pattern);
   const glob = withSlashes(pattern.slice(isNegated ? 1 : 0)).replace(/\/$/, '/**');
-  const matches = picomatch(glob, { dot: true });
+  // Brackets are also parts of names, as in app/(auth)/[id].
+  const matches = picomatch([glob, glob.replace(/[()[\]]/g, '\\$&')], { dot: true });
   const spellings = (path: string): string[] =>
     glob.includes('/') ? [...bases.map((base) => relative(base, path)), path] : [basename(path)];
   return (path) => spellings(path).some((way) => matches(withSlashes(way))) !== isNegated;

@@ -81,8 +81,7 @@ export function readFileTool({ workspace }: ToolContext): Tool {
     },
     readOnly: true,
     async plan({ path: given, offset, limit = MOST_LINES }) {
-      const path = await workspace.resolve(given);
-      return planRead(path, async () => {
+      return planRead(await workspace.resolve(given), async (path) => {
         const name = workspace.display(path);
         const bytes = await workspace.read(path);
         if (!bytes) throw new ToolError(`${name} does not exist. Find the right path with glob.`);

@@ -1,8 +1,8 @@
-import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { closeSync, openSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { formatBytes } from '../core/text.ts';
+import { tempFolder } from './temp-folder.ts';
 
 const HEAD_BYTES = 10 * 1024;
 const TAIL_BYTES = 20 * 1024;
@@ -10,18 +10,12 @@ const LIVE_TAIL_BYTES = 2 * 1024;
 export const OUTPUT_FILE_BYTES = 64 * 1024 * 1024;
 const FILES_KEPT = 16;
 
-let folder: string | undefined;
 let fileCount = 0;
 
 function nextOutputFile(): string {
-  if (folder === undefined) {
-    const created = mkdtempSync(join(tmpdir(), 'oxagen-output-'));
-    process.on('exit', () => rmSync(created, { recursive: true, force: true }));
-    folder = created;
-  }
   fileCount++;
-  rmSync(join(folder, `${fileCount - FILES_KEPT}.log`), { force: true });
-  return join(folder, `${fileCount}.log`);
+  rmSync(join(tempFolder(), `${fileCount - FILES_KEPT}.log`), { force: true });
+  return join(tempFolder(), `${fileCount}.log`);
 }
 
 const readable = (bytes: Buffer): string => stripVTControlCharacters(bytes.toString());

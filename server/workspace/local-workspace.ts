@@ -33,7 +33,10 @@ export function localWorkspace(root: string, env: Environment): Workspace {
     root,
     shellName: shell.name,
     display,
-    resolve: (path) => realPath(resolve(root, path.replace(/^~(?=$|[\\/])/, homedir))),
+    async resolve(path) {
+      const named = resolve(root, path.replace(/^~(?=$|[\\/])/, homedir));
+      return { named, path: await realPath(named) };
+    },
     write: safeWrite,
     run: (command, options) => runCommand(shell, command, { cwd: root, env }, options),
 

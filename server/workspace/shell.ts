@@ -1,11 +1,14 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { closeSync, existsSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { delimiter, isAbsolute, join } from 'node:path';
+import { codeOf } from '../core/failure.ts';
 import type { Environment } from '../core/paths.ts';
+import { ToolError } from '../core/tool.ts';
 import type { CommandOptions, CommandResult } from '../core/workspace.ts';
 import { CommandOutput } from './command-output.ts';
+import { openPipe } from './pipe.ts';
 import { endProcessTree } from './process-tree.ts';
 import { releaseGroupWhenEmpty, watched } from './reaper.ts';
 
@@ -70,25 +73,48 @@ function within<T>(ms: number, promise: Promise<T>, fallback: T): Promise<T> {
   });
 }
 
+interface Surroundings {
+  cwd: string;
+  env: Environment;
+}
+
+async function start(
+  shell: Shell,
+  command: string,
+  { cwd, env }: Surroundings,
+): Promise<{ child: ChildProcess; pid: number; pipes: Socket[] }> {
+  const pipe = await openPipe();
+  const output = pipe?.writer ?? 'pipe';
+  try {
+    const child = watched(() =>
+      spawn(shell.program, shell.argumentsFor(command), {
+        cwd,
+        env: { ...env, ...NO_KEYBOARD, PWD: cwd },
+        stdio: ['ignore', output, output],
+        // A session of its own has no terminal to read from, and can be ended as a whole.
+        detached: process.platform !== 'win32',
+        windowsHide: true,
+      }),
+    );
+    if (child.pid === undefined) throw (await once(child, 'error'))[0];
+    const pipes = pipe ? [pipe.reader] : ([child.stdout, child.stderr] as Socket[]);
+    return { child, pid: child.pid, pipes };
+  } catch (error) {
+    pipe?.reader.destroy();
+    if (codeOf(error) !== 'E2BIG' && codeOf(error) !== 'ENAMETOOLONG') throw error;
+    throw new ToolError('The command is too long to run. Put its text in a file with write_file.');
+  } finally {
+    if (pipe) closeSync(pipe.writer);
+  }
+}
+
 export async function runCommand(
   shell: Shell,
   command: string,
-  place: { cwd: string; env: Environment },
+  surroundings: Surroundings,
   { timeoutMs, signal, background, onOutput }: CommandOptions,
 ): Promise<CommandResult> {
-  const child = watched(() =>
-    spawn(shell.program, shell.argumentsFor(command), {
-      cwd: place.cwd,
-      env: { ...place.env, ...NO_KEYBOARD, PWD: place.cwd },
-      stdio: ['ignore', 'pipe', 'pipe'],
-      // A session of its own has no terminal to read from, and can be ended as a whole.
-      detached: process.platform !== 'win32',
-      windowsHide: true,
-    }),
-  );
-  const { pid } = child;
-  if (pid === undefined) throw (await once(child, 'error'))[0];
-
+  const { child, pid, pipes } = await start(shell, command, surroundings);
   const output = new CommandOutput();
   if (background) output.keepInFile();
   let isAwaited = true;
@@ -101,9 +127,8 @@ export async function runCommand(
       onOutput(output.liveTail());
     }, LIVE_OUTPUT_MS);
   };
-  const pipes = [child.stdout, child.stderr] as Socket[];
   for (const pipe of pipes) pipe.on('data', collect);
-  const closed = once(child, 'close').then(() => output.close());
+  const closed = Promise.all(pipes.map((pipe) => once(pipe, 'close'))).then(() => output.close());
 
   // Stopping the turn also ends what this command left running.
   let ending: Promise<void> | undefined;
@@ -111,6 +136,7 @@ export async function runCommand(
     ending ??= endProcessTree(pid);
   };
   signal.addEventListener('abort', stop);
+  if (signal.aborted) stop();
   const exited = once(child, 'exit').then(([code, killedBy]): CommandResult['end'] => {
     releaseGroupWhenEmpty(pid, () => signal.removeEventListener('abort', stop));
     return { kind: 'exit', code: code ?? killedBy };

@@ -105,6 +105,8 @@ for (const format of Object.keys(ROUTES)) {
         [{ status: 404, message: 'model: nope' }, 'unknown-model'],
         [{ status: 503, message: 'Overloaded' }, 'provider-error'],
         [{ status: 429 }, 'rate-limit'],
+        [{ status: 200, message: 'Unexpected endpoint' }, 'not-a-model'],
+        [{ status: 308 }, 'redirect'],
         [{ status: 400, message: 'prompt is too long: 9 tokens' }, 'too-long'],
         [{ status: 400, message: 'Your credit balance is too low' }, 'no-credit'],
         [{ text: 'Some words', stall: true }, 'stalled'],

@@ -82,6 +82,14 @@ describe('built-in asks', () => {
     assert.equal(results[5], '.env.example:1:A=pear');
   });
 
+  it('guards a link that is named like a secret', async () => {
+    const { results } = await runCalls([['read_file', { path: '.env.local' }]], {
+      files: { dev: 'A=plum' },
+      prepare: ({ root }) => fs.symlinkSync('dev', join(root, '.env.local')),
+    });
+    assert.match(results[0], /^Refused/);
+  });
+
   it('is lifted by bypass', async () => {
     const options = { files: { '.env': 'A=plum' }, args: ['--mode', 'bypass'] };
     const { results } = await runCalls([['read_file', { path: '.env' }]], options);
@@ -112,6 +120,15 @@ describe('keys', () => {
     for (const text of [raw, stdout, stderr, fs.readFileSync(place.logFiles()[0], 'utf8')]) {
       assert.ok(!text.includes(key));
     }
+  });
+
+  it('are masked where a line is cut, and placeholders are left alone', async () => {
+    const key = 'sk-0123456789-0123456789-0123456789';
+    const { results } = await runCalls([['grep', { pattern: 'placeholder' }]], {
+      files: { f: `placeholder ${'x'.repeat(260)}${key}` },
+      env: { GEMINI_API_KEY: key, OPENAI_API_KEY: 'placeholder' },
+    });
+    assert.match(results[0], /^f:1:placeholder x+\[masked by Oxagen\] /);
   });
 
   it('reach the shell when a setting passes them on', async () => {

@@ -9,7 +9,10 @@ const bash = (command, more) => ['bash', { command, ...more }];
 // Each sleep is longer than a test may take, so waiting for one fails the test.
 describe('bash', () => {
   it('gives both streams in order, and the exit code', async () => {
-    const { results } = await runCalls([bash('echo a; echo b >&2; echo c; exit 3'), bash('if')]);
+    const { results } = await runCalls([
+      bash('echo a; echo b >/dev/stderr; echo c; exit 3'),
+      bash('if'),
+    ]);
     assert.equal(results[0], 'a\nb\nc\n[Exit code 3.]');
     assert.match(results[1], /syntax error.*Exit code 2/s);
   });

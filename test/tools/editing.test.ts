@@ -36,14 +36,16 @@ describe('editing files', () => {
     });
   }
 
-  it('keeps a stray byte in a file that is otherwise UTF-8', async () => {
-    const saved = (n) =>
-      Buffer.concat([Buffer.from(`n=${n} — naïve résumé\n`), Buffer.from([0x81])]);
-    const { read, results } = await runCalls([edit('f', 'n=1', 'n=2'), edit('f', 'n=2', 'n=ü')], {
-      files: { f: saved(1) },
-    });
-    assert.deepEqual(read('f', null), saved(2));
-    assert.match(results[1], /can't safely hold/);
+  it('reads and edits UTF-8 with a stray byte as UTF-8, and keeps the byte', async () => {
+    const saved = (n) => Buffer.concat([Buffer.from(`n=${n} — naïve 💀\n`), Buffer.of(0xe9)]);
+    const { read, results } = await runCalls(
+      [edit('f', 'n=1', 'n=ü'), ['read_file', { path: 'f' }]],
+      {
+        files: { f: saved(1) },
+      },
+    );
+    assert.deepEqual(read('f', null), saved('ü'));
+    assert.equal(results[1], '1\tn=ü — naïve 💀\n2\t\uFFFD');
   });
 
   it('writes new characters in the file’s encoding, or refuses', async () => {
@@ -64,14 +66,19 @@ describe('editing files', () => {
     assert.deepEqual([read('f'), read('new/deep/g')], ['\uFEFFa\r\nx\r\nb\r\n', 'a\r\n']);
   });
 
-  it('refuses a placeholder in the place of code, even in bypass mode', async () => {
+  it('refuses to replace code unread or with a placeholder, even in bypass mode', async () => {
     const code = Array.from({ length: 80 }, (_, n) => `const v${n} = ${n};\n`).join('');
     const { read, results } = await runCalls(
-      [write('f.js', 'a\nb\nc\n// remaining functions as before\n')],
+      [
+        write('f.js', 'new\n'),
+        ['read_file', { path: 'f.js' }],
+        write('f.js', 'a\nb\nc\n// remaining functions as before\n'),
+      ],
       { files: { 'f.js': code }, args: ['--mode', 'bypass'] },
     );
     assert.equal(read('f.js'), code);
-    assert.match(results[0], /placeholder/);
+    assert.match(results[0], /have not read it/);
+    assert.match(results[2], /placeholder/);
   });
 
   it('applies the edits of one reply in order', async () => {

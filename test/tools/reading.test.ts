@@ -115,6 +115,13 @@ describe('searching', () => {
     ]);
   });
 
+  it('takes brackets as parts of names too', async () => {
+    const { results } = await runCalls([['glob', { pattern: 'app/(auth)/[id]/*' }]], {
+      files: { 'app/(auth)/[id]/page.tsx': '' },
+    });
+    assert.equal(results[0], 'app/(auth)/[id]/page.tsx');
+  });
+
   it('greps with the ripgrep that it brings', async () => {
     const inputs = [
       { pattern: 'plum$' },

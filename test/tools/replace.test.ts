@@ -43,6 +43,8 @@ describe('replacing text', () => {
     'overlooks trailing spaces, and keeps them': ['a  \nb\n', 'a\nb', 'a\nc', 'a  \nc\n'],
     'overlooks spaces on a blank line': ['a\n  \nb\n', 'a\n\nb', 'a\n\nc', 'a\n  \nc\n'],
     'overlooks a doubled space': ['x = f(a,  b);\n', 'f(a, b)', 'g(a)', 'x = g(a);\n'],
+    'keeps a table’s tabs': ['1\tpear\t3\n', '1 pear 3', '1 pear 4', '1\tpear\t4\n'],
+    'keeps the spaces in a string': ['"a   b"; n=1', '"a b"; n=1', '"a b"; n=2', '"a   b"; n=2'],
     'lets a match start at its first word': [
       '    if a: \n        b()\n',
       'if a:\n        b()',
@@ -147,6 +149,13 @@ describe('placeholders for left-out code', () => {
     '{/* ... */}',
     '... rest of the code',
     '// (same as before)',
+    '// existing code',
+    '// Rest of your code',
+    '# rest of the methods',
+    '/* keep existing functions */',
+    '// ... (76 more functions)',
+    '// [previous code]',
+    'f(); // ... rest unchanged',
   ]) {
     it(`finds ${line}`, () => assert.equal(findPlaceholder(before, `a\n  ${line}\n`), line));
   }

@@ -14,6 +14,8 @@ export interface CurrentFile {
   text: string | undefined;
   /** It differs from what the model last read or wrote. */
   isStale: boolean;
+  /** The model has read or written it in this conversation. */
+  isKnown: boolean;
 }
 
 /** Gives the file's new text, and what to tell the model once that is written. */
@@ -43,10 +45,15 @@ async function prepare(context: ToolContext, path: string, change: Change): Prom
   if (!old) throw new ToolError(`${name} is a binary file, so it can't be changed as text.`);
 
   const isStale = seen.has(path) && oldBytes !== undefined && seen.get(path) !== digestOf(oldBytes);
-  const { text, report } = change({ name, text: oldBytes && old.text, isStale });
+  const { text, report } = change({
+    name,
+    text: oldBytes && old.text,
+    isStale,
+    isKnown: seen.has(path),
+  });
   const patch = patchBetween(old.text, text);
   refuseDamage(old.text, text, patch);
-  const bytes = text.isWellFormed() ? old.encode(text) : undefined;
+  const bytes = old.encode(text);
   if (!bytes) {
     throw new ToolError(
       `Nothing was written: ${name} is in ${old.encoding}, which can't safely hold some of the ` +
@@ -75,13 +82,13 @@ export async function planChange(
   givenPath: string,
   change: Change,
 ): Promise<PlannedCall> {
-  const path = await context.workspace.resolve(givenPath);
+  const place = await context.workspace.resolve(givenPath);
   return {
     // A miss shows the file's text, so changing a file is also reading it.
     actions: [
-      { kind: 'read', path },
-      { kind: 'write', path },
+      { kind: 'read', ...place },
+      { kind: 'write', ...place },
     ],
-    prepare: () => prepare(context, path, change),
+    prepare: () => prepare(context, place.path, change),
   };
 }

@@ -1,5 +1,6 @@
 import { ToolError } from '../../core/tool.ts';
 import { findExact, findLoose, type Span } from './find.ts';
+import { gapRestorer } from './gaps.ts';
 import { indentOf, indentTranslator } from './indentation.ts';
 import { lineEndOf, lineNumberAt, rewriteLines, withLf } from './lines.ts';
 import { nearestText } from './nearest.ts';
@@ -98,7 +99,12 @@ function replaceLoose(text: string, span: Span, before: string, after: string): 
   const skipsFirst = startsAtWord && others.length > 0 && indentTranslator(pairs)('') === undefined;
   const translate = indentTranslator(skipsFirst ? others : pairs);
 
-  function adapt(line: string, index: number): string {
+  const restoreGaps = gapRestorer(
+    before.split('\n').map((written, index) => ({ written, actual: actualLines[index] ?? '' })),
+  );
+
+  function adapt(written: string, index: number): string {
+    const line = indentOf(written) + restoreGaps(written.slice(indentOf(written).length));
     if (index === 0 && !startsLine) return line;
     if (index === 0 && skipsFirst) return indentOf(actual) + line;
     if (line === '') return line;
