@@ -30,6 +30,10 @@ describe('the panel’s state', () => {
     assert.equal(state.draft, 'unsent');
   });
 
+  it('keeps what was just typed when the open conversation is opened again', () => {
+    assert.equal(stateAfter({ type: 'draft', text: 'newer' }, OPENED).draft, 'newer');
+  });
+
   it('ignores the events of another conversation', () => {
     assert.equal(stateAfter(message({ conversationId: 'two' })).transcript, undefined);
   });

@@ -46,6 +46,8 @@ export function applyChange(state: PanelState, change: Change, now: number): Pan
   switch (change.type) {
     case 'conversation': {
       const { conversationId, draft } = change;
+      // The saved draft lags behind what is being typed.
+      if (conversationId === state.conversationId) return state;
       return { ...state, conversationId, draft, transcript: undefined, problem: undefined };
     }
     case 'events': {
