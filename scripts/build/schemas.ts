@@ -21,15 +21,19 @@ export async function compileSchemas(): Promise<void> {
     messages: true,
     unicode: false,
     logger: false,
-    keywords: ['inactive'],
+    // server/config/schema.ts says what each of these means.
+    keywords: ['inactive', 'needsTrust', 'suggests', 'keysSuggest', 'variables'],
+    inlineRefs: false,
     code: { source: true, esm: true },
   });
   for (const { file, schema } of schemas) ajv.addSchema(schema, file);
 
   await rm(OUTPUT, { recursive: true, force: true });
   await mkdir(OUTPUT, { recursive: true });
+  const byFile = Object.fromEntries(schemas.map(({ file, schema }) => [file, schema]));
+  await writeFile(`${OUTPUT}/schemas.json`, JSON.stringify(byFile));
   for (const { file, name, schema } of schemas) {
-    const types = await compile(schema, name, { cwd: 'schemas', format: false });
+    const types = await compile(structuredClone(schema), name, { cwd: 'schemas', format: false });
     const validator = standalone(ajv, { validate: file });
     await writeFile(`${OUTPUT}/${name}.js`, validator);
     await writeFile(

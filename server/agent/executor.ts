@@ -1,7 +1,7 @@
 // The one gate. Every call of every tool goes through `execute`, and gets exactly one result.
 import { messageOf } from '../core/failure.ts';
 import type { Log } from '../core/log.ts';
-import type { Policy } from '../core/policy.ts';
+import type { Action, Policy, Ruling } from '../core/policy.ts';
 import type { Secrets } from '../core/secrets.ts';
 import { startOf } from '../core/text.ts';
 import { type Tool, ToolError } from '../core/tool.ts';
@@ -22,7 +22,24 @@ const DEFECTS: Record<NonNullable<ToolCall['defect']>, string> = {
 /** Must settle when the signal aborts. */
 export type Approver = (request: ApprovalRequest, signal: AbortSignal) => Promise<ApprovalAnswer>;
 
+/** Sees each call before it is judged and after it has run. */
+export interface Interceptor {
+  /** Throws a `ToolError` to refuse the call. New input is checked and judged like any other. */
+  before(
+    call: ToolCall,
+    actions: Action[],
+    signal: AbortSignal,
+  ): Promise<{ input?: ToolCall['input']; permission?: 'allow' | 'ask' }>;
+  after(
+    call: ToolCall,
+    actions: Action[],
+    result: ToolResult,
+    signal: AbortSignal,
+  ): Promise<ToolResult>;
+}
+
 export interface Gate {
+  interceptor?: Interceptor;
   tools: Tool[];
   policy: Policy;
   /** Absent when nobody is there to ask. */
@@ -52,42 +69,55 @@ function declined({ note }: ApprovalAnswer): ToolError {
   return new ToolError(`The user declined this call. ${next}`, 'refused');
 }
 
-async function gateAndRun(call: ToolCall, gate: Gate, signal: AbortSignal): Promise<ToolResult> {
-  const { callId } = call;
-  const { policy, approve, secrets } = gate;
-  signal.throwIfAborted();
-  const tool = findTool(gate.tools, call.tool);
-  if (call.defect) throw new ToolError(DEFECTS[call.defect], 'invalid');
+/** A hook can ask for a question, or spare one that only the mode would ask. It beats no rule. */
+function swayed(ruling: Ruling, permission?: 'allow' | 'ask'): Ruling {
+  const isSpared = permission === 'allow' && ruling.verdict === 'ask' && ruling.cause === 'mode';
+  if (isSpared) return { verdict: 'allow', cause: 'hook', reason: 'A hook allowed it.' };
+  if (permission !== 'ask' || ruling.verdict === 'deny') return ruling;
+  return { verdict: 'ask', cause: 'hook', reason: 'A hook asks before this call.' };
+}
 
-  const { actions, prepare } = await tool.plan(call.input);
-  const decision = policy.decide(actions);
+async function gateAndRun(given: ToolCall, gate: Gate, signal: AbortSignal): Promise<ToolResult> {
+  const { callId } = given;
+  const { policy, approve, secrets, interceptor } = gate;
+  signal.throwIfAborted();
+  const tool = findTool(gate.tools, given.tool);
+  if (given.defect) throw new ToolError(DEFECTS[given.defect], 'invalid');
+
+  const planned = await tool.plan(given.input);
+  const { input, permission } = (await interceptor?.before(given, planned.actions, signal)) ?? {};
+  const call = input ? { ...given, input } : given;
+  const { actions, prepare } = input ? await tool.plan(input) : planned;
+  const { proposal, ...decision } = swayed(await policy.decide(tool.name, actions), permission);
   const mustAsk = decision.verdict === 'ask';
   if (decision.verdict === 'deny' || (mustAsk && !approve)) throw refusal(decision);
 
   const { preview, run } = await prepare();
   if (mustAsk && approve) {
     signal.throwIfAborted();
-    const request = { callId, tool: tool.name, reason: decision.reason, preview };
+    const request = { callId, tool: tool.name, reason: decision.reason, preview, rules: proposal };
     const answer = await approve(request, signal);
     signal.throwIfAborted();
     if (!answer.allow) throw declined(answer);
     // The mode may have narrowed while the question was open.
-    const latest = policy.decide(actions);
+    const latest = await policy.decide(tool.name, actions);
     if (latest.verdict === 'deny') throw refusal(latest);
   }
 
   signal.throwIfAborted();
   gate.log.append({ type: 'tool-start', callId, decision, preview });
-  return run({
+  const result = await run({
     signal,
     onOutput: (tail) => gate.emit({ type: 'output', callId, tail: secrets.mask(tail) }),
     mayRead(path) {
       if (actions.some((action) => action.kind === 'read' && action.path === path)) return true;
       // Approving a folder covers what is in it, but not a file with a concern of its own.
-      const { verdict, cause } = policy.decide([{ kind: 'read', path }]);
+      const { verdict, cause } = policy.decideRead(tool.name, { path });
       return verdict === 'allow' || (verdict === 'ask' && mustAsk && cause === decision.cause);
     },
+    mayList: (path) => policy.decideRead(tool.name, { path }).verdict !== 'deny',
   });
+  return (await interceptor?.after(call, actions, result, signal)) ?? result;
 }
 
 function resultOfError(error: unknown, signal: AbortSignal): ToolResult {

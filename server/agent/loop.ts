@@ -12,8 +12,8 @@ const MOST_INVALID_STEPS = 4;
 export interface AgentSpec extends Gate {
   model: Model;
   system: string;
-  /** Asked before each request, with the number of steps taken. A problem stops the run. */
-  limit(steps: number): Problem | undefined;
+  /** May add to the log. A problem stops the run. */
+  beforeRequest(): Promise<Problem | undefined>;
 }
 
 const CUT_SHORT: Partial<Record<Reply['finish'], Problem>> = {
@@ -58,9 +58,9 @@ async function nextReply(spec: AgentSpec, signal: AbortSignal): Promise<Reply> {
 
 async function takeSteps(spec: AgentSpec, signal: AbortSignal): Promise<TurnEnd> {
   let invalidSteps = 0;
-  for (let steps = 0; ; steps++) {
+  for (;;) {
     signal.throwIfAborted();
-    const reached = spec.limit(steps);
+    const reached = await spec.beforeRequest();
     if (reached) return { status: 'stopped', problem: reached };
 
     const reply = await nextReply(spec, signal);

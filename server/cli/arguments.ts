@@ -1,15 +1,27 @@
 import { parseArgs } from 'node:util';
 import { Failure, messageOf } from '../core/failure.ts';
+import type { Scope } from '../protocol/configuration.ts';
 import { type ChosenMode, isChosenMode, MODES } from '../protocol/modes.ts';
 
 export const HELP = `Usage: oxagen [options] "prompt"
        git diff | oxagen "write a commit message"
-       oxagen trust
+       oxagen "/command arguments"
+       oxagen VERB [--json] [--scope user|project|local]
 
 Runs one turn of the Oxagen coding agent in this folder. The answer goes to stdout and progress
 to stderr. With no --mode it edits the workspace and runs commands without asking.
 
+Verbs:
+  settings init|show|path|validate|set KEY VALUE
+  config [KEY [VALUE]]              Keys and defaults in ~/.config/oxagen/config.json
+  validate                          Check every configuration file in the workspace
+  agent|command|rules|skill list|new NAME
+  rules check bash|read|edit|write SUBJECT
+  trust                             Trust this folder, and approve its settings
+  lsp                               The language server, on stdio
+
 Options:
+  --agent NAME      Run as that agent
   --mode MODE       ${Object.keys(MODES).join(', ')}
   --readonly        The same as --mode readonly
   -m, --model SLUG  vendor/model, a bare id, or an alias such as sonnet
@@ -19,6 +31,7 @@ Options:
   --json            One event a line, the last being the result
   --no-pipeline     Run the worker model alone
   --trust           Apply this folder's unapproved settings, for this call
+  --trust-ref REF   Apply those that the git ref has too
   --untrusted       Run without this folder's unapproved settings
   -h, --help        Show this help
   -v, --version     Show the version
@@ -36,7 +49,11 @@ const OPTIONS = {
   resume: { type: 'string' },
   json: { type: 'boolean' },
   'no-pipeline': { type: 'boolean' },
+  agent: { type: 'string' },
+  scope: { type: 'string' },
+  stdio: { type: 'boolean' },
   trust: { type: 'boolean' },
+  'trust-ref': { type: 'string' },
   untrusted: { type: 'boolean' },
   help: { type: 'boolean', short: 'h' },
   version: { type: 'boolean', short: 'v' },
@@ -44,7 +61,8 @@ const OPTIONS = {
 
 type Flags = ReturnType<typeof parseArgs<{ options: typeof OPTIONS }>>['values'];
 
-export interface Arguments extends Omit<Flags, 'mode' | 'readonly'> {
+export interface Arguments extends Omit<Flags, 'mode' | 'readonly' | 'scope'> {
+  scope?: Scope;
   words: string[];
   mode?: ChosenMode;
 }
@@ -69,5 +87,9 @@ export function parseArguments(args: string[]): Arguments {
   if (readonly && mode !== 'readonly') throw usageFailure(`--readonly contradicts --mode ${mode}.`);
   if (flags.trust && flags.untrusted) throw usageFailure('--trust contradicts --untrusted.');
   if (flags.continue && flags.resume) throw usageFailure('Give --continue or --resume, not both.');
-  return { ...flags, words, mode };
+  const { scope } = flags;
+  if (scope !== undefined && scope !== 'user' && scope !== 'project' && scope !== 'local') {
+    throw usageFailure('--scope must be user, project or local.');
+  }
+  return { ...flags, words, mode, scope };
 }

@@ -1,7 +1,31 @@
+import type { Settings } from '../config/generated/settings.js';
+import { settingFromText } from '../config/variables.ts';
 import type { Host } from '../runtime/setup.ts';
 import { realPath } from '../workspace/real-path.ts';
+import type { Arguments } from './arguments.ts';
 
-export async function commandHost(trustAll = false): Promise<Host & { root: string }> {
+export async function commandHost({
+  trust,
+  'trust-ref': trustRef,
+}: Arguments): Promise<Host & { root: string }> {
   const root = await realPath(process.cwd());
-  return { root, env: { ...process.env }, keys: {}, proxy: {}, folderTrusted: false, trustAll };
+  const host = {
+    root,
+    env: { ...process.env },
+    keys: {},
+    proxy: {},
+    folderTrusted: false,
+    trustAll: trust,
+  };
+  if (trustRef === undefined) return host;
+  const { trustOfRef } = await import('../runtime/trust-ref.ts');
+  return { ...host, ...(await trustOfRef(host, trustRef)) };
+}
+
+/** The flags that are settings. */
+export function choicesOf({ model, effort }: Arguments): Promise<Settings[]> {
+  return Promise.all([
+    model === undefined ? {} : settingFromText(['workerModel'], model, '--model'),
+    effort === undefined ? {} : settingFromText(['effort'], effort, '--effort'),
+  ]);
 }

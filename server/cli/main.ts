@@ -3,6 +3,7 @@ import { version } from '../../package.json';
 import { problemOf } from '../core/failure.ts';
 import { HELP, parseArguments } from './arguments.ts';
 import { Report } from './report.ts';
+import { VERBS } from './verbs.ts';
 
 /** Problems that the caller must fix, as opposed to a run that failed. */
 const CALLER_ERRORS = new Set(['usage', 'settings', 'trust', 'no-key', 'unknown-model']);
@@ -13,7 +14,9 @@ async function dispatch(argv: string[], report: Report): Promise<number> {
     process.stdout.write(args.version ? `${version}\n` : HELP);
     return 0;
   }
-  if (args.words.join(' ') === 'trust') return (await import('./trust.ts')).trustFolder(args);
+  const [name = '', ...words] = args.words;
+  const verb = await VERBS.get(name)?.();
+  if (verb) return verb({ ...args, words }, name);
   return (await import('./one-shot.ts')).runOneShot(args, report);
 }
 

@@ -1,14 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { settingFromText } from '../config/variables.ts';
-import { Failure } from '../core/failure.ts';
 import { LogFile } from '../history/log-file.ts';
 import { conversationsByAge, logPath } from '../history/store.ts';
 import type { TurnEnd } from '../protocol/log.ts';
 import type { Mode } from '../protocol/modes.ts';
-import { loadSetup, type Setup, trustProblem } from '../runtime/setup.ts';
+import { loadSetup, type Setup } from '../runtime/setup.ts';
 import { LONGEST_MESSAGE, startTurn } from '../runtime/turn.ts';
 import { type Arguments, usageFailure } from './arguments.ts';
-import { commandHost } from './host.ts';
+import { choicesOf, commandHost } from './host.ts';
 import { readPipedInput } from './piped-input.ts';
 import type { Report } from './report.ts';
 import { terminalApprover } from './terminal.ts';
@@ -55,22 +53,19 @@ function interruptions(): AbortSignal {
 }
 
 export async function runOneShot(args: Arguments, report: Report): Promise<number> {
-  const host = await commandHost(args.trust);
-  const setup = await loadSetup(host, [
-    args.model === undefined ? {} : settingFromText('workerModel', args.model, '--model'),
-    args.effort === undefined ? {} : settingFromText('effort', args.effort, '--effort'),
-  ]);
-  const problem = trustProblem(setup);
-  if (problem && !args.untrusted) throw new Failure(problem);
-
+  const host = await commandHost(args);
+  const setup = await loadSetup(host, await choicesOf(args));
   const conversation = await openConversation(host.root, args);
   const pieces = [args.words.join(' '), await readPipedInput(LONGEST_MESSAGE)];
   const mode = modeOf(args, setup);
-  const { ended } = await startTurn({
+  const { ended, endSession } = await startTurn({
     ...conversation,
     root: host.root,
     setup,
     text: pieces.filter((piece) => piece.trim()).join('\n\n') || undefined,
+    agent: args.agent,
+    startsSession: true,
+    skipsUnapproved: args.untrusted,
     currentMode: () => mode,
     approve: args.mode && args.mode !== 'bypass' ? terminalApprover() : undefined,
     onEvent: (event) => report.add(event),
@@ -78,6 +73,7 @@ export async function runOneShot(args: Arguments, report: Report): Promise<numbe
   });
   report.conversationId = conversation.conversationId;
   const end = await ended;
+  await endSession();
   report.finish(end);
   return exitStatus(end);
 }

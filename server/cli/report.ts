@@ -3,15 +3,12 @@ import { describeCall, type TurnEvent } from '../protocol/events.ts';
 import type { ToolCall, TurnEnd } from '../protocol/log.ts';
 import { isChosenMode } from '../protocol/modes.ts';
 import type { Problem } from '../protocol/problem.ts';
+import { printJson } from './output.ts';
 import { inert, tell } from './terminal.ts';
 
 const TRUST_HINT =
-  'Run "oxagen trust" to approve them, or add --trust for this call, or --untrusted to run ' +
-  'without them.';
-
-export function printJson(value: object): void {
-  process.stdout.write(`${JSON.stringify(value)}\n`);
-}
+  'Run "oxagen trust" to approve them. For this call alone, add --trust; or --trust-ref ' +
+  'origin/main, for those that the ref has too; or --untrusted, to run without them.';
 
 function tellProblem({ message, hint, remedy }: Problem, resume?: string): void {
   tell(`oxagen: ${message}`);
@@ -39,8 +36,10 @@ export class Report {
   add(event: TurnEvent): void {
     if (this.isJson) printJson(event);
     if (event.type === 'turn') {
-      this.flags = `-m ${event.model}${isChosenMode(event.mode) ? ` --mode ${event.mode}` : ''}`;
+      const mode = isChosenMode(event.mode) ? ` --mode ${event.mode}` : '';
+      this.flags = `-m ${event.model}${mode}${event.agent ? ` --agent ${JSON.stringify(event.agent)}` : ''}`;
     }
+    if (event.type === 'call') this.calls.set(event.callId, event);
     if (event.type === 'reply') {
       const calls = event.parts.filter((part) => part.type === 'call');
       const text = event.parts.map((part) => (part.type === 'text' ? part.text : '')).join('');

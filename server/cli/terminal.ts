@@ -39,7 +39,10 @@ async function readAnswer(request: ApprovalRequest, signal: AbortSignal): Promis
     // A "y" typed before the question was shown must not answer it.
     await delay(TYPE_AHEAD_MS, undefined, { signal });
     tell(`\n${describe(request.preview)}\n${request.reason}`);
-    process.stderr.write('Allow? [y/N, or say what to do instead] ');
+    const keep = request.rules
+      ? `; c or a keeps ${request.rules.join(', ')} for this conversation or always`
+      : '';
+    process.stderr.write(inert(`Allow? [y/N${keep}; or say what to do instead] `));
     if (process.stdin.readableEnded) return '';
     const [line] = await Promise.race([once(lines, 'line'), closed]);
     return line.trim();
@@ -51,6 +54,9 @@ async function readAnswer(request: ApprovalRequest, signal: AbortSignal): Promis
 async function ask(request: ApprovalRequest, signal: AbortSignal): Promise<ApprovalAnswer> {
   const answer = await readAnswer(request, signal);
   if (/^y(es)?$/i.test(answer)) return { allow: true };
+  if (request.rules && /^[ca]$/i.test(answer)) {
+    return { allow: true, remember: /a/i.test(answer) ? 'always' : 'conversation' };
+  }
   return { allow: false, note: /^no?$/i.test(answer) ? undefined : answer };
 }
 

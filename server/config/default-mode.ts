@@ -19,9 +19,13 @@ const NARROWEST_FIRST: Mode[] = ['allow-only', 'readonly', 'ask', 'auto-edit', '
 /** The mode that settings start in. An untrusted folder can only narrow the user's. */
 export function defaultModeOf(layers: Layer[], isFolderTrusted: boolean): Mode {
   return layers.reduce<Mode>((mode, { scope, settings }) => {
-    const name = settings.permissions?.defaultMode;
+    const name = settings.dangerouslySkipPermissions
+      ? 'bypassPermissions'
+      : settings.permissions?.defaultMode;
     if (!name) return mode;
     const widens = NARROWEST_FIRST.indexOf(MODE_OF[name]) > NARROWEST_FIRST.indexOf(mode);
-    return widens && scope !== 'user' && !isFolderTrusted ? mode : MODE_OF[name];
+    return widens && (scope === 'project' || scope === 'local') && !isFolderTrusted
+      ? mode
+      : MODE_OF[name];
   }, 'ask');
 }

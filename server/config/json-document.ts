@@ -6,31 +6,15 @@ import {
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser';
-import { formatBytes } from '../core/text.ts';
-
-export type KeyPath = (string | number)[];
-
-/** Offsets into the text. */
-export interface Range {
-  start: number;
-  end: number;
-}
-
-export interface Finding {
-  range: Range;
-  severity: 'error' | 'warning' | 'info';
-  code: string;
-  message: string;
-}
-
-export interface JsonDocument {
-  /** Undefined when the text doesn't parse. A file with nothing in it is `{}`. */
-  value: unknown;
-  findings: Finding[];
-  rangeOf(path: KeyPath, part: 'key' | 'value'): Range;
-}
-
-export const LARGEST_DOCUMENT = 1024 * 1024;
+import {
+  type ConfigDocument,
+  duplicateKey,
+  type Finding,
+  type KeyPath,
+  type Range,
+  START,
+  unreadable,
+} from './document.ts';
 
 const SYNTAX_ERRORS: Record<string, string> = {
   InvalidSymbol: 'This is not valid JSON. Keys and text need straight double quotes.',
@@ -56,26 +40,18 @@ function valueAt(node: Node, findings: Finding[]): unknown {
     if (!key || !content) continue;
     const value = valueAt(content, findings);
     if (members.has(key.value)) {
-      // Keeping either one could drop a rule without anyone noticing.
-      const isSame = JSON.stringify(members.get(key.value)) === JSON.stringify(value);
-      findings.push({
-        range: rangeOfNode(key),
-        severity: isSame ? 'warning' : 'error',
-        code: 'duplicate-key',
-        message: `"${key.value}" is set twice. Keep one.`,
-      });
+      findings.push(duplicateKey(key.value, rangeOfNode(key), members.get(key.value), value));
     }
     members.set(key.value, value);
   }
   return Object.fromEntries(members);
 }
 
-function unreadable(code: string, message: string, range = { start: 0, end: 0 }): JsonDocument {
-  const findings: Finding[] = [{ range, severity: 'error', code, message }];
-  return { value: undefined, findings, rangeOf: () => range };
+function closestNode(tree: Node, path: KeyPath): Node {
+  return findNodeAtLocation(tree, path) ?? closestNode(tree, path.slice(0, -1));
 }
 
-function parse(text: string): JsonDocument {
+export function parseJsonDocument(text: string): ConfigDocument {
   const errors: ParseError[] = [];
   const options = { allowTrailingComma: true, allowEmptyContent: true };
   const tree = parseTree(text.replace(/^\uFEFF/, ' '), errors, options);
@@ -90,30 +66,10 @@ function parse(text: string): JsonDocument {
     value: tree ? valueAt(tree, findings) : {},
     findings,
     rangeOf(path, part) {
-      const node = tree && findNodeAtLocation(tree, path);
+      const node = tree && closestNode(tree, path);
       const key = node?.parent?.type === 'property' ? node.parent.children?.[0] : undefined;
       const chosen = (part === 'key' && key) || node;
-      return chosen ? rangeOfNode(chosen) : { start: 0, end: 0 };
+      return chosen ? rangeOfNode(chosen) : START;
     },
   };
 }
-
-export function parseJsonDocument(text: string): JsonDocument {
-  if (text.length > LARGEST_DOCUMENT) {
-    return unreadable(
-      'too-large',
-      `This file is over the limit of ${formatBytes(LARGEST_DOCUMENT)}.`,
-    );
-  }
-  try {
-    return parse(text);
-  } catch (error) {
-    if (error instanceof RangeError)
-      return unreadable('too-deep', 'This file is nested too deeply.');
-    throw error;
-  }
-}
-
-/** Counts from 1. */
-export const lineAt = (text: string, offset: number): number =>
-  text.slice(0, offset).split(/\r\n?|\n/).length;

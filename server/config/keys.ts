@@ -25,7 +25,9 @@ interface KeySources {
   settings: Settings;
 }
 
-export const isSecretName = (name: string): boolean => /key|token|secret|auth|password/i.test(name);
+export const isSecretName = (name: string): boolean =>
+  /(key|token|secret|password|passwd|credentials?|authorization|(^|_)pat)$|secret_/i.test(name) &&
+  name !== 'envToken';
 
 /** Local servers are given words such as "lm-studio" for a key, and those turn up in paths. */
 const looksRandom = (value: string): boolean => /\d/.test(value) || value.length >= 16;
@@ -62,6 +64,7 @@ export function gatherKeys({ editor, env, config, settings }: KeySources): Keyri
     ...candidates.map(({ key }) => key),
     ...KEY_VARIABLES.flatMap((name) => env[name]?.trim() || []),
     ...customSecrets(settings),
+    ...(settings.token ? [settings.token] : []),
   ]);
   const secrets = new Secrets(values);
   const mayPass = ([name, value = '']: [string, string | undefined]): boolean =>

@@ -1,85 +1,119 @@
+import { constants, copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Environment } from '../core/paths.ts';
 import { isRecord } from '../core/text.ts';
-import { PROVIDER_IDS, type ProviderKeys } from '../protocol/providers.ts';
+import type { Dialect, Origin } from '../protocol/configuration.ts';
 import { userConfigFolder, userFolder } from '../workspace/places.ts';
-import type { UserConfig } from './generated/config.js';
+import { type ConfigFile, failureOf, readConfigFile } from './config-file.ts';
+import { translate } from './dialects.ts';
+import type { KeyPath } from './document.ts';
 import type { Settings } from './generated/settings.js';
-import { lineAt } from './json-document.ts';
-import { FORMATS, readSettingsFile, type SettingsFile } from './settings-file.ts';
+import { settingsPlaces, userSettingsFile } from './places.ts';
+import { memberAt, propertiesOf, schemaOf } from './schema.ts';
 
+/** One source of settings: a file, a variable, a flag or the defaults. */
 export interface Layer {
-  scope: 'user' | 'project' | 'local';
-  file: string;
+  scope: Origin['scope'];
+  dialect: Dialect;
   settings: Settings;
-}
-
-export interface FileLayers {
-  /** Lowest first. */
-  layers: Layer[];
-  /** The keys in config.json. */
-  keys: ProviderKeys;
-  /** What is wrong with the files, short of an error. */
-  notices: string[];
+  file?: ConfigFile;
+  originOf(path: KeyPath): Origin;
 }
 
 /** Settings with every key that has a default. */
 export type ResolvedSettings = Settings &
   Required<Pick<Settings, 'maxSteps' | 'costCeiling' | 'maxRetries' | 'stallTimeout'>>;
 
-export const configFile = (): string => join(userConfigFolder(), 'config.json');
-
-const noticesOf = ({ path, text, findings }: SettingsFile): string[] =>
-  findings
-    .slice(0, 20)
-    .map(({ range, message }) => `${path}:${lineAt(text, range.start)}: ${message}`);
-
-/** `folders` runs from the project's root down to the workspace. */
-export async function readLayers(folders: string[]): Promise<FileLayers> {
-  const userFile = join(userFolder(), 'settings.json');
-  const inFolders = (scope: Layer['scope'], name: string): Omit<Layer, 'settings'>[] =>
-    folders.map((folder) => ({ scope, file: join(folder, '.oxagen', name) }));
-  const places = [
-    { scope: 'user' as const, file: userFile },
-    // In the home folder itself, the project's file is the user's.
-    ...inFolders('project', 'settings.json').filter(({ file }) => file !== userFile),
-    ...inFolders('local', 'settings.local.json'),
-  ];
-  const [config, ...files] = await Promise.all([
-    readSettingsFile(configFile(), 'config'),
-    ...places.map(({ file }) => readSettingsFile(file, 'settings')),
-  ]);
-  const { model, effort, ...rest } = (config?.value ?? {}) as UserConfig;
-  return {
-    layers: [
-      { scope: 'user', file: configFile(), settings: { model, effort } },
-      ...places.map((place, index) => ({
-        ...place,
-        settings: (files[index]?.value ?? {}) as Settings,
-      })),
-    ],
-    keys: Object.fromEntries(PROVIDER_IDS.map((provider) => [provider, rest[`${provider}Key`]])),
-    notices: [config, ...files].flatMap((file) => (file ? noticesOf(file) : [])),
-  };
+export function plainLayer(settings: Settings, origin: Origin): Layer {
+  return { scope: origin.scope, dialect: 'oxagen', settings, originOf: () => origin };
 }
 
-function merge(lower: unknown, higher: unknown, path: string): unknown {
-  if (Array.isArray(lower) && Array.isArray(higher) && path.startsWith('.permissions.')) {
+export function defaultsLayer(): Layer {
+  const defaults = propertiesOf(schemaOf('settings'))
+    .filter(([, schema]) => schema.default !== undefined)
+    .map(([key, schema]) => [key, schema.default]);
+  return plainLayer(Object.fromEntries(defaults), { scope: 'default' });
+}
+
+/** A file with an error gives no settings at all. */
+export function fileLayer(file: ConfigFile): Layer {
+  const { scope, dialect } = file.place;
+  const { settings, sourceOf } = translate(failureOf(file) ? { ...file, value: {} } : file);
+  const originOf = (path: KeyPath): Origin => ({
+    scope,
+    file: file.path,
+    line: file.lineOf(sourceOf(path)),
+  });
+  return { scope, dialect, settings, file, originOf };
+}
+
+/** The marker keeps a file that the user later deletes from coming back. */
+function copyOlderUserSettings(): void {
+  const older = join(userConfigFolder(), 'settings.json');
+  const marker = join(userFolder(), 'copied-settings');
+  if (!existsSync(older) || existsSync(userSettingsFile()) || existsSync(marker)) return;
+  mkdirSync(userFolder(), { recursive: true, mode: 0o700 });
+  copyFileSync(older, userSettingsFile(), constants.COPYFILE_FICLONE);
+  writeFileSync(marker, `${older}\n`);
+}
+
+/** The settings files that exist, lowest first, broken ones included. */
+export async function readSettingsFiles(
+  folders: string[],
+  env: Environment,
+): Promise<ConfigFile[]> {
+  copyOlderUserSettings();
+  const files = await Promise.all(
+    settingsPlaces(folders, env).map((place) => readConfigFile(place.path, place)),
+  );
+  return files.filter((file) => file !== undefined);
+}
+
+const addsUp = ([block, ...rest]: KeyPath): boolean =>
+  (block === 'permissions' || block === 'hooks') && rest.length === 1;
+
+function merge(lower: unknown, higher: unknown, path: KeyPath): unknown {
+  if (Array.isArray(lower) && Array.isArray(higher) && addsUp(path)) {
     return [...new Set([...lower, ...higher])];
   }
   if (!isRecord(lower) || !isRecord(higher)) return higher ?? lower;
   const merged = new Map(Object.entries(lower));
   for (const [key, value] of Object.entries(higher)) {
-    merged.set(key, merge(merged.get(key), value, `${path}.${key}`));
+    if (value !== undefined) merged.set(key, merge(merged.get(key), value, [...path, key]));
   }
   return Object.fromEntries(merged);
 }
 
-/** Objects merge deeply, permission lists add up, and anything else is replaced. */
-export function mergeSettings(lowestFirst: Settings[]): ResolvedSettings {
-  const properties = Object.entries(FORMATS.settings.schema.properties ?? {});
-  const defaults = Object.fromEntries(properties.map(([key, schema]) => [key, schema.default]));
+/** Objects merge deeply, permission lists and hooks add up, and anything else is replaced. */
+export function mergeLayers(lowestFirst: Layer[]): Settings {
   return lowestFirst.reduce<unknown>(
-    (lower, higher) => merge(lower, higher, ''),
-    defaults,
-  ) as ResolvedSettings;
+    (lower, { settings }) => merge(lower, settings, []),
+    {},
+  ) as Settings;
+}
+
+/** The layers that set a path, the one that wins first. */
+export const layersSetting = (layers: Layer[], path: KeyPath): Layer[] =>
+  layers.filter(({ settings }) => memberAt(settings, path) !== undefined).reverse();
+
+/** The origin of every value in `settings`, by dotted key. */
+export function originsOf(settings: Settings, layers: Layer[]): Record<string, Origin> {
+  const origins = new Map<string, Origin>();
+  function visit(value: unknown, path: KeyPath): void {
+    if (isRecord(value) && Object.keys(value).length > 0) {
+      for (const [key, member] of Object.entries(value)) visit(member, [...path, key]);
+      return;
+    }
+    const setters = layersSetting(layers, path);
+    if (setters[0]) origins.set(path.join('.'), setters[0].originOf(path));
+    if (!Array.isArray(value) || !addsUp(path)) return;
+    const indexes = new Map(value.map((item, index) => [item, index]));
+    for (const layer of setters) {
+      for (const [index, item] of (memberAt(layer.settings, path) as unknown[]).entries()) {
+        origins.set([...path, indexes.get(item)].join('.'), layer.originOf([...path, index]));
+      }
+    }
+  }
+  visit(settings, []);
+  return Object.fromEntries(origins);
 }

@@ -1,111 +1,191 @@
-import type { ErrorObject, ValidateFunction } from 'ajv';
+import type { ErrorObject } from 'ajv';
 import { distance } from 'fastest-levenshtein';
 import { isRecord } from '../core/text.ts';
-import type { Finding, JsonDocument, KeyPath } from './json-document.ts';
-
-/** The part of JSON Schema that is read at run time. `inactive` marks a key that has no effect. */
-export interface Schema {
-  type?: string | string[];
-  enum?: string[];
-  default?: unknown;
-  inactive?: boolean;
-  properties?: Record<string, Schema>;
-  additionalProperties?: boolean | Schema;
-}
+import type { ConfigDocument, Finding, KeyPath } from './document.ts';
+import type { Place } from './places.ts';
+import {
+  childSchema,
+  memberAt,
+  propertiesOf,
+  type Schema,
+  schemaOf,
+  validatorOf,
+} from './schema.ts';
 
 const TYPE_NAMES: Record<string, string> = {
-  string: 'text in quotes',
+  string: 'text',
   integer: 'a whole number',
   number: 'a number',
   boolean: 'true or false',
-  array: 'a list, in [ ]',
-  object: 'an object, in { }',
+  array: 'a list',
+  object: 'an object',
 };
 
-/** A slip in one of these would drop a restriction, so it stops a run rather than warns. */
-const GUARDING_KEYS = new Set(['permissions', 'deny', 'ask', 'defaultMode']);
+/** In our own files, a slip in one of these would drop a restriction, so it is an error. */
+const GUARDING_KEYS =
+  /^(permissions?|deny|ask|defaultMode|tools|disallowedTools|guard-.*|PreToolUse)$/;
+
+const OWNERS = { oxagen: 'Oxagen', claude: 'Claude Code', neoism: 'Neoism', oculus: 'Oculus' };
 
 export function likeliest(word: string, choices: string[]): string | undefined {
   const plain = (text: string): string => text.toLowerCase().replace(/[-_ ]/g, '');
   const [best] = choices
     .map((choice) => ({ choice, edits: distance(plain(word).slice(0, 100), plain(choice)) }))
     .sort((a, b) => a.edits - b.edits);
-  return best && best.edits <= Math.max(1, Math.min(2, word.length / 2.5))
-    ? best.choice
-    : undefined;
+  const tolerated = Math.max(1, Math.min(2, word.length / 2.5));
+  return best && best.edits <= tolerated ? best.choice : undefined;
 }
 
 /** What is wrong with a value, to follow its name: "must be a number". */
 export function complaintOf({ keyword, params, message }: ErrorObject): string {
-  if (keyword === 'type') return `must be ${TYPE_NAMES[params.type] ?? params.type}`;
+  if (keyword === 'type') {
+    return `must be ${[params.type]
+      .flat()
+      .map((type) => TYPE_NAMES[type] ?? type)
+      .join(' or ')}`;
+  }
   if (keyword === 'enum') return `must be one of: ${params.allowedValues.join(', ')}`;
   if (keyword === 'required') return `needs "${params.missingProperty}"`;
   if (keyword === 'minLength') return 'must not be empty';
-  return message ?? 'is not valid';
+  if (keyword !== 'pattern') return message ?? 'is not valid';
+  return params.pattern.includes('allow')
+    ? 'must be allow, ask or deny'
+    : 'must be a duration, such as 5m';
 }
 
 /** A JSON pointer as keys and indexes. */
 function pathOf(pointer: string, root: unknown): KeyPath {
-  let value = root;
-  return pointer
-    .split('/')
-    .slice(1)
-    .map((escaped) => {
-      const segment = escaped.replaceAll('~1', '/').replaceAll('~0', '~');
-      const key = Array.isArray(value) ? Number(segment) : segment;
-      value = (value as Record<string, unknown>)[key];
-      return key;
-    });
+  const path: KeyPath = [];
+  for (const escaped of pointer.split('/').slice(1)) {
+    const segment = escaped.replaceAll('~1', '/').replaceAll('~0', '~');
+    path.push(Array.isArray(memberAt(root, path)) ? Number(segment) : segment);
+  }
+  return path;
 }
 
 const isEmpty = (value: unknown): boolean =>
   value === false || (typeof value === 'object' && Object.keys(value ?? {}).length === 0);
 
-/** Keys that the schema doesn't know, or that do nothing. */
-function keyFindings(
-  document: JsonDocument,
-  schema: Schema,
-  value: unknown,
-  at: KeyPath,
-): Finding[] {
-  if (!isRecord(value)) return [];
-  const { properties = {}, additionalProperties } = schema;
-  return Object.entries(value).flatMap(([key, member]): Finding[] => {
-    const path = [...at, key];
-    const known = Object.hasOwn(properties, key) ? properties[key] : additionalProperties;
-    if (known === false) {
-      const likely = likeliest(key, Object.keys(properties));
-      const severity = GUARDING_KEYS.has(likely ?? key) ? 'error' : 'warning';
-      const advice = likely ? `Did you mean "${likely}"?` : 'It has no effect.';
-      const message = `"${path.join('.')}" is not a setting. ${advice}`;
-      return [{ range: document.rangeOf(path, 'key'), severity, code: 'unknown-key', message }];
-    }
-    if (typeof known !== 'object') return [];
-    if (!known.inactive) return keyFindings(document, known, member, path);
-    if (isEmpty(member)) return [];
-    const message = `"${path.join('.')}" has no effect in this version of Oxagen.`;
-    return [{ range: document.rangeOf(path, 'key'), severity: 'info', code: 'inactive', message }];
-  });
+/** The block, at most two levels down, that does take this key. */
+function homeOf(key: string, schema: Schema, at: string[] = []): string[] | undefined {
+  if (memberAt(schema.properties, [key])) return at;
+  if (at.length === 2) return undefined;
+  return propertiesOf(schema)
+    .map(([name, child]) => homeOf(key, child, [...at, name]))
+    .find(Boolean);
 }
 
-export function schemaFindings(
-  document: JsonDocument,
-  schema: Schema,
-  validate: ValidateFunction,
-): Finding[] {
+class KeyChecker {
+  readonly findings: Finding[] = [];
+
+  constructor(
+    private readonly document: ConfigDocument,
+    private readonly text: string,
+    private readonly place: Place,
+  ) {}
+
+  check(schema: Schema, value: unknown, at: KeyPath, isInactive: boolean): void {
+    const members = Array.isArray(value)
+      ? value.entries()
+      : Object.entries(isRecord(value) ? value : {});
+    for (const [key, member] of members) {
+      const path = [...at, key];
+      const child = childSchema(schema, key);
+      if (!child) {
+        if (schema.additionalProperties === false && typeof key === 'string')
+          this.unknown(path, schema);
+        continue;
+      }
+      if (child.inactive && !isInactive && !isEmpty(member)) {
+        this.report(
+          path,
+          'info',
+          'inactive',
+          `"${path.join('.')}" has no effect in this version of Oxagen.`,
+        );
+      }
+      this.check(child, member, path, isInactive || Boolean(child.inactive));
+    }
+  }
+
+  private unknown(path: KeyPath, parent: Schema): void {
+    const { dialect, format } = this.place;
+    const key = String(path.at(-1));
+    const isOwn = dialect === 'oxagen';
+    const likely = likeliest(key, Object.keys(parent.properties ?? {}));
+    // Claude Code has many keys that we don't know, some with names that we use elsewhere.
+    const isMovable = dialect !== 'claude' || /^(allow|ask|deny|defaultMode)$/.test(key);
+    const home = isMovable ? homeOf(key, schemaOf(format)) : undefined;
+    const severity = isOwn && GUARDING_KEYS.test(likely ?? key) ? 'error' : 'warning';
+    if (home) {
+      const where = home.length > 0 ? `inside "${home.join('.')}"` : 'at the top level';
+      this.report(
+        path,
+        severity,
+        'misplaced-key',
+        `"${key}" has no effect here. It belongs ${where}.`,
+      );
+    } else if (likely) {
+      const range = this.document.rangeOf(path, 'key');
+      const text = this.text.slice(range.start, range.end).replace(key, () => likely);
+      const fix = { title: `Change to "${likely}"`, edits: [{ range, text }] };
+      this.report(
+        path,
+        severity,
+        'unknown-key',
+        `"${path.join('.')}" is not a key. Did you mean "${likely}"?`,
+        fix,
+      );
+    } else if (isOwn) {
+      this.report(
+        path,
+        severity,
+        'unknown-key',
+        `"${path.join('.')}" is not a key. It has no effect.`,
+      );
+    } else {
+      const message = `"${path.join('.')}" is left to ${OWNERS[dialect]}. It has no effect in Oxagen.`;
+      this.report(path, 'info', 'foreign-key', message);
+    }
+  }
+
+  private report(
+    path: KeyPath,
+    severity: Finding['severity'],
+    code: string,
+    message: string,
+    fix?: Finding['fix'],
+  ): void {
+    this.findings.push({ range: this.document.rangeOf(path, 'key'), severity, code, message, fix });
+  }
+}
+
+export async function schemaFindings(
+  document: ConfigDocument,
+  text: string,
+  place: Place,
+): Promise<Finding[]> {
   const { value } = document;
   if (value === undefined) return [];
+  const validate = await validatorOf(place.format);
   validate(value);
   const wrongValues = (validate.errors ?? [])
     .filter(({ keyword }) => keyword !== 'additionalProperties')
     .map((error): Finding => {
       const path = pathOf(error.instancePath, value);
+      const range = document.rangeOf(path, error.keyword === 'required' ? 'key' : 'value');
+      const likely = likeliest(String(memberAt(value, path)), error.params.allowedValues ?? []);
       return {
-        range: document.rangeOf(path, error.keyword === 'required' ? 'key' : 'value'),
+        range,
         severity: 'error',
         code: 'invalid-value',
         message: `${path.length > 0 ? `"${path.join('.')}"` : 'The file'} ${complaintOf(error)}.`,
+        fix: likely
+          ? { title: `Change to "${likely}"`, edits: [{ range, text: JSON.stringify(likely) }] }
+          : undefined,
       };
     });
-  return [...wrongValues, ...keyFindings(document, schema, value, [])];
+  const keys = new KeyChecker(document, text, place);
+  keys.check(schemaOf(place.format), value, [], false);
+  return [...wrongValues, ...keys.findings];
 }

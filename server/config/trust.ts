@@ -1,26 +1,52 @@
-// A folder's settings that run code or redirect a key wait until a person approves their content.
-import { mkdir, readFile } from 'node:fs/promises';
+// What can run code or redirect a key waits until a person approves its exact content.
+import { existsSync, readFileSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { undefinedIfMissing } from '../core/failure.ts';
 import { displayPath } from '../core/paths.ts';
-import { dataFolder, digestOf } from '../workspace/places.ts';
+import { dataFolder, digestOf, userFolder } from '../workspace/places.ts';
 import { safeWrite } from '../workspace/safe-write.ts';
-import type { Settings } from './generated/settings.js';
 import { isSecretName } from './keys.ts';
 import type { Layer } from './layers.ts';
+import { memberAt, propertiesOf, schemaOf } from './schema.ts';
+import { scriptsIn } from './scripts.ts';
 
 const TRUST_FORMAT = 1;
-const GUARDED = ['env', 'providers', 'passKeysToShell'] as const;
 
 export interface TrustItem {
   digest: string;
-  /** The file, the key and its value, for the person who approves it. */
+  /** For the person who approves it. */
   description: string;
-  layer: Layer;
-  key: (typeof GUARDED)[number];
+  /** It is in another product's user files, so one approval serves every folder. */
+  isUserWide: boolean;
 }
 
-const trustFile = (project: string): string => join(dataFolder(project), 'trust.json');
+const trustFile = (project?: string): string =>
+  join(project === undefined ? userFolder() : dataFolder(project), 'trust.json');
+
+function readRecord(file: string): { folder: boolean; approved: string[] } {
+  try {
+    if (existsSync(file)) {
+      const { folder, approved } = JSON.parse(readFileSync(file, 'utf8'));
+      return { folder: folder === true, approved: [...approved] };
+    }
+  } catch {
+    // A damaged record approves nothing, and approving again replaces it.
+  }
+  return { folder: false, approved: [] };
+}
+
+async function extendRecord(
+  file: string,
+  items: TrustItem[],
+  trustsFolder: boolean,
+): Promise<void> {
+  const before = readRecord(file);
+  const approved = [...new Set([...before.approved, ...items.map(({ digest }) => digest)])];
+  const record = { format: TRUST_FORMAT, folder: before.folder || trustsFolder, approved };
+  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+  await safeWrite(file, JSON.stringify(record), 0o600);
+}
 
 /** Hides only what can be nothing but a key: an address or a command must be seen to be judged. */
 function shown(value: unknown): string {
@@ -31,38 +57,77 @@ function shown(value: unknown): string {
   );
 }
 
-export function trustItems(project: string, layers: Layer[]): TrustItem[] {
-  return layers
-    .filter(({ scope }) => scope !== 'user')
-    .flatMap((layer) =>
-      GUARDED.filter((key) => Object.keys(layer.settings[key] ?? {}).length > 0).map((key) => {
-        const file = displayPath(project, layer.file);
-        const value = layer.settings[key];
-        const digest = digestOf(JSON.stringify([file, key, value]));
-        return { digest, description: `${file}: ${key} = ${shown(value)}`, layer, key };
-      }),
-    );
-}
+/** Everything that needs approval asks here, so `unapproved` ends up as the whole list. */
+export class Trust {
+  readonly unapproved: TrustItem[] = [];
+  /** The person has run `oxagen trust` here, so the folder may widen access. */
+  readonly isFolderKnown: boolean;
+  private readonly approved: Set<string>;
 
-/** Undefined for a folder that was never trusted. */
-export async function readApprovals(project: string): Promise<string[] | undefined> {
-  const text = await readFile(trustFile(project), 'utf8').catch(undefinedIfMissing);
-  try {
-    return text === undefined ? undefined : [...JSON.parse(text).approved];
-  } catch {
-    // A damaged record approves nothing, and approving again replaces it.
-    return undefined;
+  constructor(
+    private readonly project: string | undefined,
+    private readonly admitsAll: boolean,
+    private readonly committedText?: (path: string) => Buffer | undefined,
+  ) {
+    const files = [trustFile(), trustFile(project)];
+    this.approved = new Set(files.flatMap((file) => readRecord(file).approved));
+    this.isFolderKnown =
+      admitsAll || (project !== undefined && readRecord(trustFile(project)).folder);
   }
-}
 
-export async function saveApprovals(project: string, items: TrustItem[]): Promise<void> {
-  const before = (await readApprovals(project)) ?? [];
-  const approved = [...new Set([...before, ...items.map(({ digest }) => digest)])];
-  await mkdir(dirname(trustFile(project)), { recursive: true, mode: 0o700 });
-  await safeWrite(trustFile(project), JSON.stringify({ format: TRUST_FORMAT, approved }), 0o600);
-}
+  admits(description: string, content: unknown, isUserWide = false): boolean {
+    const digest = digestOf(JSON.stringify([description, content]));
+    if (this.admitsAll || this.approved.has(digest)) return true;
+    if (!this.unapproved.some((item) => item.digest === digest)) {
+      this.unapproved.push({ digest, description, isUserWide });
+    }
+    return false;
+  }
 
-export function withoutItems(layer: Layer, items: TrustItem[]): Settings {
-  const keys = items.filter((item) => item.layer === layer).map(({ key }) => [key, undefined]);
-  return { ...layer.settings, ...Object.fromEntries(keys) };
+  /**
+   * The layer without what isn't approved. What has no effect needs no approval, and neither does
+   * what is the same, scripts included, in `committed`: the file as a trusted commit has it.
+   */
+  screen(layer: Layer, committed?: Layer): Layer {
+    const isUserWide = layer.scope === 'user';
+    if (!layer.file || (isUserWide && layer.dialect === 'oxagen')) return layer;
+    const file = isUserWide ? layer.file.path : displayPath(this.project ?? '', layer.file.path);
+    const settings = { ...layer.settings };
+    for (const [key, { needsTrust, inactive }] of propertiesOf(schemaOf('settings'))) {
+      const value = memberAt(settings, [key]);
+      if (!needsTrust || inactive || Object.keys(value ?? {}).length === 0) continue;
+      const scripts = key === 'env' ? [] : scriptsIn(value, layer.file.place.folder ?? homedir());
+      const isCommitted =
+        JSON.stringify(memberAt(committed?.settings, [key])) === JSON.stringify(value) &&
+        scripts.every(({ path, digest }) => this.committedDigest(path) === digest);
+      const content = [value, scripts.map(({ digest }) => digest)];
+      if (!isCommitted && !this.admits(`${file}: ${key} = ${shown(value)}`, content, isUserWide)) {
+        Reflect.deleteProperty(settings, key);
+      }
+    }
+    return { ...layer, settings };
+  }
+
+  private committedDigest(path: string): string | undefined {
+    const bytes = this.committedText?.(path);
+    return bytes && digestOf(bytes);
+  }
+
+  /** Names exactly what is waiting, so that an approval can't cover what wasn't shown. */
+  get digest(): string {
+    return digestOf(
+      this.unapproved
+        .map(({ digest }) => digest)
+        .sort()
+        .join(),
+    );
+  }
+
+  /** Approves what is waiting. `trustsFolder` also lets the folder widen access. */
+  async approve(trustsFolder: boolean): Promise<void> {
+    const userWide = this.unapproved.filter(({ isUserWide }) => isUserWide);
+    const own = this.unapproved.filter(({ isUserWide }) => !isUserWide);
+    if (userWide.length > 0) await extendRecord(trustFile(), userWide, false);
+    if (this.project !== undefined) await extendRecord(trustFile(this.project), own, trustsFolder);
+  }
 }

@@ -1,58 +1,107 @@
 import { Failure } from '../core/failure.ts';
 import type { Environment } from '../core/paths.ts';
 import type { Settings } from './generated/settings.js';
+import { type Layer, plainLayer } from './layers.ts';
+import {
+  allowsType,
+  propertiesOf,
+  type Schema,
+  schemaAt,
+  schemaOf,
+  validatorOf,
+} from './schema.ts';
 import { complaintOf } from './schema-check.ts';
-import { FORMATS } from './settings-file.ts';
 
-/** Where the manual's name differs from OXAGEN_ and the key. */
-const VARIABLES: Record<string, string | undefined> = {
-  $schema: undefined,
-  model: undefined,
-  workerModel: 'OXAGEN_MODEL',
-};
-
-function variableFor(key: string): string | undefined {
-  if (Object.hasOwn(VARIABLES, key)) return VARIABLES[key];
-  return `OXAGEN_${key.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
+/** Text from a command line or a variable, as the type that its key takes. */
+export function valueFromText(schema: Schema | undefined, text: string): unknown {
+  if (allowsType(schema, 'array') || allowsType(schema, 'object')) {
+    try {
+      if (/^\s*[[{]/.test(text)) return JSON.parse(text);
+    } catch {
+      // The schema's own complaint about the text is the clearer one.
+    }
+  }
+  if (allowsType(schema, 'string')) return text;
+  if (allowsType(schema, 'boolean') && /^(true|false|1|0|yes|no|on|off)$/i.test(text)) {
+    return /^(true|1|yes|on)$/i.test(text);
+  }
+  const isNumeric = allowsType(schema, 'number') || allowsType(schema, 'integer');
+  return isNumeric && text.trim() && Number.isFinite(Number(text)) ? Number(text) : text;
 }
 
-/** Checks one scalar setting that was given as text. `origin` names the flag or variable. */
-export function settingFromText(key: string, text: string, origin: string): Settings {
-  const { schema, validate } = FORMATS.settings;
-  const isNumeric = /^(number|integer)$/.test(String(schema.properties?.[key]?.type));
-  const settings = { [key]: isNumeric && Number.isFinite(Number(text)) ? Number(text) : text };
+export const nested = (path: (string | number)[], value: unknown): unknown =>
+  path.reduceRight((inner, key) => (typeof key === 'number' ? [inner] : { [key]: inner }), value);
+
+/** Checks one setting that was given as text. `source` names the flag or variable. */
+export async function settingFromText(
+  path: string[],
+  text: string,
+  source: string,
+): Promise<Settings> {
+  const settings = nested(path, valueFromText(schemaAt('settings', path), text));
+  const validate = await validatorOf('settings');
   validate(settings);
   const [error] = validate.errors ?? [];
-  if (!error) return settings;
+  if (!error) return settings as Settings;
   throw new Failure({
     code: 'settings',
-    message: `${origin} ${complaintOf(error)}, but it is "${text}".`,
+    message: `${source} ${complaintOf(error)}, but it is "${text}".`,
     hint: 'Correct it, or leave it out.',
   });
 }
 
-export function settingsFromVariables(env: Environment): Settings[] {
-  return Object.entries(FORMATS.settings.schema.properties ?? {}).flatMap(([key, schema]) => {
-    const isScalar = schema.type !== 'object' && schema.type !== 'array';
-    const variable = isScalar && !schema.inactive ? variableFor(key) : undefined;
-    const text = variable && env[variable]?.trim();
-    return variable && text ? [settingFromText(key, text, variable)] : [];
+/** Each variable with the setting that it gives. Every top-level scalar has one. */
+export function settingVariables(
+  schema = schemaOf('settings'),
+  at: string[] = [],
+): { variable: string; path: string[] }[] {
+  return propertiesOf(schema).flatMap(([key, child]) => {
+    const path = [...at, key];
+    const isScalar = !allowsType(child, 'object') && !allowsType(child, 'array');
+    const usual =
+      isScalar && at.length === 0 ? [`OXAGEN_${key.replace(/[A-Z]/g, '_$&').toUpperCase()}`] : [];
+    const own = (child.variables ?? usual).map((variable) => ({ variable, path }));
+    return [...own, ...settingVariables(child, path)];
   });
 }
 
-/** Fills in `${NAME}` and `${NAME:-fallback}` in every string. `onUnset` hears of the rest. */
-export function expandVariables<Value>(
-  value: Value,
-  env: Environment,
-  onUnset: (name: string) => void,
-): Value {
-  const expand = (text: string): string =>
-    text.replace(/\$\{(\w+)(?::-([^}]{0,4096}))?\}/g, (_whole, name: string, fallback?: string) => {
-      const found = Object.hasOwn(env, name) ? env[name] : undefined;
-      if (found === undefined && fallback === undefined) onUnset(name);
-      return found || fallback || '';
-    });
-  return JSON.parse(JSON.stringify(value), (_key, member: unknown) =>
-    typeof member === 'string' ? expand(member) : member,
+export function variableLayers(env: Environment): Promise<Layer[]> {
+  return Promise.all(
+    settingVariables().flatMap(({ variable, path }) => {
+      const text = env[variable]?.trim();
+      if (!text) return [];
+      return settingFromText(path, text, variable).then((settings) =>
+        plainLayer(settings, { scope: 'environment', variable }),
+      );
+    }),
   );
+}
+
+export const PLACEHOLDER = /\$\{(\w+)(?::-([^}]{0,4096}))?\}|\{env:(\w+)\}/g;
+
+/**
+ * Fills in `${NAME}`, `${NAME:-fallback}` and `{env:NAME}`. `onUse` hears of each, with no value
+ * if it is unset. Hooks are left to their shell, and `${…}` in a prompt is the prompt's own.
+ */
+export function expandSettings(
+  settings: Settings,
+  env: Environment,
+  onUse: (name: string, value: string | undefined) => void,
+): Settings {
+  const expand = (text: string, isPrompt: boolean): string =>
+    text.replace(PLACEHOLDER, (whole, dollar?: string, fallback?: string, braced?: string) => {
+      if (dollar && isPrompt) return whole;
+      const name = dollar ?? braced ?? '';
+      const found = Object.hasOwn(env, name) ? env[name] : undefined;
+      const value = fallback === undefined ? found : found || fallback;
+      onUse(name, value);
+      return value ?? (dollar ? whole : '');
+    });
+  const { hooks, ...rest } = settings;
+  const json = JSON.stringify(rest);
+  if (!json.includes('${') && !json.includes('{env:')) return settings;
+  const expanded = JSON.parse(json, (key, member: unknown) =>
+    typeof member === 'string' ? expand(member, key === 'prompt' || key === 'template') : member,
+  );
+  return { ...expanded, hooks };
 }

@@ -8,9 +8,32 @@ export interface Place {
 }
 
 /** What a call does, whichever tool makes it. */
-export type Action = ({ kind: 'read' | 'write' } & Place) | { kind: 'run'; command: string };
+export type Action =
+  | ({
+      kind: 'read' | 'write';
+      /** A side effect of another action. A rule can forbid it, but none has to allow it. */
+      implied?: boolean;
+    } & Place)
+  | { kind: 'run'; command: string }
+  | { kind: 'fetch'; url: string }
+  | { kind: 'mcp'; name: string }
+  | { kind: 'subagent'; name: string };
+
+export interface Ruling extends Decision {
+  /** Narrow allow rules that would spare the question. Absent when no rule could. */
+  proposal?: string[];
+}
 
 export interface Policy {
-  /** The strictest decision among those for each action. */
-  decide(actions: Action[]): Decision;
+  /** The strictest decision among those for each action. `tool` is the tool's id. */
+  decide(tool: string, actions: Action[]): Promise<Ruling>;
+  /** For a file that a tool comes across. */
+  decideRead(tool: string, place: Place): Decision;
+}
+
+/** How a policy finds out which files a command would reach. */
+export interface FileFinder {
+  realPath(path: string): Promise<string>;
+  /** The files under a folder that are left by `filters`, which are ripgrep's options. */
+  listFiles(folder: string, filters: string[], signal: AbortSignal): Promise<string[]>;
 }

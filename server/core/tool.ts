@@ -5,6 +5,8 @@ export interface CallContext {
   signal: AbortSignal;
   /** Whether a file that the call comes across may be read without a further approval. */
   mayRead(path: string): boolean;
+  /** Whether its name may be shown. */
+  mayList(path: string): boolean;
   onOutput(tail: string): void;
 }
 

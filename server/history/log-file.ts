@@ -12,7 +12,7 @@ import { closingEntries } from './repair.ts';
 /** The right to append, which one process has at a time. */
 export interface LogWriter {
   append(body: EntryBody): Entry;
-  close(): Promise<void>;
+  close(): void;
 }
 
 const NEWLINE = 0x0a;
@@ -92,12 +92,12 @@ export class LogFile {
    * another process is writing. `header` starts a log that is new.
    */
   async lock(header: LogHeader | undefined, secrets: Secrets): Promise<LogWriter | undefined> {
-    let unlock: (() => Promise<void>) | undefined;
+    let unlock: (() => void) | undefined;
     let descriptor: number | undefined;
-    const close = async (): Promise<void> => {
+    const close = (): void => {
       if (descriptor !== undefined) closeSync(descriptor);
       descriptor = undefined;
-      await unlock?.();
+      unlock?.();
     };
     const write = <Value>(record: Value): Value => {
       const { value, line } = cleaned(record, secrets);
@@ -123,14 +123,14 @@ export class LogFile {
 
     try {
       await mkdir(dirname(this.path), { recursive: true, mode: 0o700 });
-      unlock = await tryLock(`${this.path}.lock`);
+      unlock = tryLock(`${this.path}.lock`);
       if (!unlock) return undefined;
       await this.catchUp();
       if (header && this.size === 0) write(header);
       closingEntries(this.entries).forEach(append);
       return { append, close };
     } catch (error) {
-      await close();
+      close();
       throw this.cannotStore(error);
     }
   }

@@ -1,8 +1,8 @@
+import { fileURLToPath } from 'node:url';
 import { type Diagnostic, DiagnosticSeverity } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import { checkSettingsText } from '../config/settings-file.ts';
-
-const SETTINGS_FILE = /\/\.oxagen\/settings(\.local)?\.json$/;
+import { checkConfigText } from '../config/config-file.ts';
+import { placeOf } from '../config/places.ts';
 
 const SEVERITIES = {
   error: DiagnosticSeverity.Error,
@@ -11,9 +11,12 @@ const SEVERITIES = {
 };
 
 /** Undefined for a document that isn't ours. */
-export function diagnose(document: TextDocument): Diagnostic[] | undefined {
-  if (!SETTINGS_FILE.test(document.uri)) return undefined;
-  const { findings } = checkSettingsText(document.getText(), 'settings');
+export async function diagnose(document: TextDocument): Promise<Diagnostic[] | undefined> {
+  if (!document.uri.startsWith('file:')) return undefined;
+  const path = fileURLToPath(document.uri);
+  const place = placeOf(path, process.env);
+  if (!place) return undefined;
+  const { findings } = await checkConfigText(path, place, document.getText());
   return findings.map(({ range, severity, code, message }) => ({
     range: { start: document.positionAt(range.start), end: document.positionAt(range.end) },
     severity: SEVERITIES[severity],

@@ -1,6 +1,6 @@
 import type { Model } from '../core/model.ts';
 import type { Usage } from '../protocol/log.ts';
-import { splitSlug, vendorId } from './catalog.ts';
+import { splitSlug, vendorId } from '../protocol/model-names.ts';
 import type { Route } from './route.ts';
 
 /** In US dollars, or null when the price is unknown. */

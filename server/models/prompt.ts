@@ -74,7 +74,7 @@ export class Prompt {
       const isShed = entry.image && this.folded < this.shedBefore.images;
       if (call)
         call.result ??= isShed ? { status: 'ok', text: `${entry.text} ${NO_IMAGE}` } : entry;
-    } else if (entry.type === 'user') {
+    } else if (entry.type === 'context' || (entry.type === 'user' && !entry.isCommand)) {
       this.closeCalls();
       this.messages.push(userText(entry.text));
     } else if (entry.type === 'reply') {
@@ -82,7 +82,9 @@ export class Prompt {
       this.addReply(entry);
     } else if (entry.type === 'turn') {
       this.closeCalls();
-      const isUnprompted = this.messages.at(-1)?.role === 'assistant';
+      const isUnprompted =
+        this.messages.at(-1)?.role === 'assistant' &&
+        this.history[this.folded - 1]?.type !== 'user';
       if (isUnprompted) this.messages.push(userText('Go on from where you stopped.'));
     }
   }

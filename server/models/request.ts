@@ -5,13 +5,16 @@ import type {
   SharedV4ProviderOptions,
 } from '@ai-sdk/provider';
 import type { ModelRequest } from '../core/model.ts';
-import { splitSlug } from './catalog.ts';
+import { splitSlug } from '../protocol/model-names.ts';
 import type { Route } from './route.ts';
 
 export type Effort = 'low' | 'medium' | 'high' | 'xhigh' | 'max';
 
 export interface Tuning {
   effort?: Effort;
+  temperature?: number;
+  topP?: number;
+  verbosity?: string;
   /** Requests that share this go to the same cache, where the vendor takes such a hint. */
   cacheKey?: string;
 }
@@ -36,7 +39,13 @@ function providerOptionsFor({ api, slug, id }: Route, tuning: Tuning): SharedV4P
   return {
     ...(api === 'gateway' && { gateway: { caching: 'auto' } }),
     // The log is the only state, so nothing is left on OpenAI's side.
-    ...(vendor === 'openai' && { openai: { store: false, promptCacheKey: tuning.cacheKey } }),
+    ...(vendor === 'openai' && {
+      openai: {
+        store: false,
+        promptCacheKey: tuning.cacheKey,
+        textVerbosity: /gpt-[5-9](?!.*codex)/.test(id) ? tuning.verbosity : undefined,
+      },
+    }),
     ...(vendor === 'google' && thinks && { google: { thinkingConfig: { includeThoughts: true } } }),
   };
 }
@@ -61,6 +70,8 @@ export function callOptions(
       strict,
     })),
     maxOutputTokens,
+    temperature: tuning.temperature,
+    topP: tuning.topP,
     reasoning: tuning.effort,
     providerOptions: providerOptionsFor(route, tuning),
   };

@@ -1,7 +1,6 @@
 // Decides where a model's requests go. Nothing here loads a provider's code or makes a request.
 import { Failure } from '../core/failure.ts';
 import type { Environment } from '../core/paths.ts';
-import { PROVIDERS, type ProviderId, type ProviderKeys } from '../protocol/providers.ts';
 import {
   defaultSlug,
   gatewayId,
@@ -11,7 +10,8 @@ import {
   splitSlug,
   type Vendor,
   vendorId,
-} from './catalog.ts';
+} from '../protocol/model-names.ts';
+import { PROVIDERS, type ProviderId, type ProviderKeys } from '../protocol/providers.ts';
 
 export interface CustomProvider {
   baseUrl: string;
@@ -25,6 +25,9 @@ export interface Access {
   keys: ProviderKeys;
   providers: Record<string, CustomProvider>;
   env: Environment;
+  /** The only vendors that may be used, and those that may not. */
+  enabled?: string[];
+  disabled?: string[];
 }
 
 export interface Route {
@@ -84,14 +87,20 @@ export function builtInRoute(api: ProviderId, slug: string, key: string, env: En
   return { slug, api, label, id, baseUrl: baseUrlOf(api, env), key: checkedKey(key, label) };
 }
 
-export function reachableModels({ keys, providers }: Access): string[] {
+function isPermitted(slug: string, { enabled, disabled }: Access): boolean {
+  const { vendor } = splitSlug(slug);
+  return (enabled?.includes(vendor) ?? true) && !disabled?.includes(vendor);
+}
+
+export function reachableModels(access: Access): string[] {
+  const { keys, providers } = access;
   const vendors = (Object.keys(SUGGESTED) as Vendor[]).filter((name) => keys.gateway || keys[name]);
   return [
     ...vendors.flatMap((vendor) => SUGGESTED[vendor].map((name) => `${vendor}/${name}`)),
     ...Object.entries(providers).flatMap(([provider, { models = [] }]) =>
       models.map((name) => `${provider}/${name}`),
     ),
-  ];
+  ].filter((slug) => isPermitted(slug, access));
 }
 
 function noKey(message: string, variables: string): Failure {
@@ -125,6 +134,15 @@ export function routeTo(name: string | undefined, access: Access): Route {
   }
   const slug = slugOf(wanted) ?? models.find((model) => splitSlug(model).name === wanted);
   if (!slug) throw unknownModel(`"${wanted}" is not a model that Oxagen knows.`);
+
+  if (!isPermitted(slug, access)) {
+    throw new Failure({
+      code: 'unknown-model',
+      message: `${slug} is ruled out by the enabledProviders or disabledProviders setting.`,
+      hint: 'Choose a model of another vendor.',
+      remedy: { kind: 'pick-model' },
+    });
+  }
 
   const { vendor, name: id } = splitSlug(slug);
   const custom = Object.hasOwn(providers, vendor) ? providers[vendor] : undefined;

@@ -1,60 +1,121 @@
+// The calls that ask in every mode but bypass, unless a rule names them.
+import { join, relative, sep } from 'node:path';
 import { isInside, withSlashes } from '../core/paths.ts';
-import type { RuleSource } from './source.ts';
+import { type Act, type FileAct, hasHole, isFileAct, showHoles } from './act.ts';
+import { wordsOfPattern } from './command-pattern.ts';
+import type { Rule } from './rule.ts';
+import { destruction } from './shell/destructive.ts';
 
 /** All real paths. */
 export interface Boundaries {
   workspace: string;
   /** The git root, or the workspace when there is none. */
   project: string;
+  /** Further folders that count as the workspace. */
+  additional: string[];
   home: string;
-  temp: string;
+  temps: string[];
+}
+
+export interface Concern {
+  cause: 'configuration' | 'secret' | 'outside' | 'destructive';
+  reason: string;
 }
 
 const SECRET_FILE =
-  /\/(\.env([.-][^/]*|rc)?|id_(rsa|dsa|ecdsa|ed25519)(_sk)?|[^/]*\.(env|pem|key|p12|pfx|ppk))$/i;
+  /(^|\/)(\.env([.-][^/]*|rc)?|id_(rsa|dsa|ecdsa|ed25519)(_sk)?|[^/]*\.(env|pem|key|p12|pfx|ppk))$/i;
 const TEMPLATE = /[./-](example|sample|template|dist|defaults)(\.env)?$/i;
 const CONFIGURATION =
-  /(^|\/)(\.git|\.oxagen|\.claude|\.neoism|\.oculus|\.mcp\.json|neoism\.json|\.config\/oxagen)(\/|$)/i;
+  /(^|\/)(\.git|\.oxagen|\.claude|\.neoism|\.oculus|\.mcp\.json|neoism\.json|\.config\/(oxagen|neoism))(\/|$)/i;
 
-const SYSTEM_FOLDER = /^(\/(usr|opt|lib|lib64|bin|nix\/store|Library)|\w:\/Program Files[^/]*)\//i;
-const TOOLCHAIN_FOLDER = /^\/(\.cargo\/registry|\.rustup|\.nvm|\.pyenv|\.m2\/repository|go\/pkg)\//;
+const SYSTEM_FOLDER =
+  /^(\/(private\/)?(usr|opt|lib|lib64|bin|sbin|etc|sys|dev|nix|Library|System|Applications)|\/proc\/[a-z]+$|\w:\/(Program Files[^/]*|Windows))(\/|$)/i;
+const TOOLCHAIN_FOLDER =
+  /^\/(\.cargo\/(registry|bin)|\.rustup|\.nvm|\.pyenv|\.m2\/repository|go\/(pkg|bin)|\.local\/(bin|lib)|\.npm)(\/|$)/;
 
-const CONCERNS = {
-  configuration: 'is part of git’s or an agent’s configuration',
-  secret: 'may hold secrets',
-  outside: 'is outside the workspace',
-};
-
-/** The calls that ask in every mode but bypass. */
-export function builtInAsks({ workspace, project, home, temp }: Boundaries): RuleSource {
-  const isScratch = (path: string): boolean =>
-    isInside(temp, path) && (!isInside(home, path) || isInside(home, temp));
-
-  const isToolchain = (path: string): boolean =>
-    isInside(home, path)
-      ? TOOLCHAIN_FOLDER.test(withSlashes(path.slice(home.length)))
-      : SYSTEM_FOLDER.test(withSlashes(path));
-
-  function concern(kind: 'read' | 'write', path: string): keyof typeof CONCERNS | undefined {
-    const isInWorkspace = isInside(workspace, path);
-    if (kind === 'write') {
-      // The workspace may itself lie under such a folder, as a worktree in .claude/ does.
-      const way = withSlashes(isInWorkspace ? path.slice(workspace.length) : path);
-      if (CONFIGURATION.test(way)) return 'configuration';
-    } else if (SECRET_FILE.test(withSlashes(path)) && !TEMPLATE.test(path)) {
-      return 'secret';
-    }
-    if (isInWorkspace || isScratch(path)) return undefined;
-    if (kind === 'read' && (isInside(project, path) || isToolchain(path))) return undefined;
-    return 'outside';
-  }
-
-  return (action, mode) => {
-    if (mode === 'bypass' || action.kind === 'run') return undefined;
-    const { kind, path, named = path } = action;
-    // A link's own name counts too, but not where it lies.
-    const cause =
-      concern(kind, path) ?? (isInside(workspace, named) ? concern(kind, named) : undefined);
-    return cause && { verdict: 'ask', cause, reason: `${action.path} ${CONCERNS[cause]}.` };
+export function isOutside(
+  path: string,
+  { workspace, additional, home, temps }: Boundaries,
+): boolean {
+  if ([workspace, ...additional].some((folder) => isInside(folder, path))) return false;
+  // In a temp folder, the entry that holds the home folder or the workspace is not scratch.
+  const isScratch = (temp: string): boolean => {
+    const entry = join(temp, relative(temp, path).split(sep)[0] ?? '');
+    return isInside(temp, path) && ![home, workspace].some((folder) => isInside(entry, folder));
   };
+  return !temps.some(isScratch);
+}
+
+function isFreeToRead(path: string, { project, home, temps }: Boundaries): boolean {
+  if (isInside(project, path) || temps.includes(path)) return true;
+  return isInside(home, path)
+    ? TOOLCHAIN_FOLDER.test(withSlashes(path.slice(home.length)))
+    : SYSTEM_FOLDER.test(withSlashes(path));
+}
+
+function pathConcern(
+  { kind, isSwept }: FileAct,
+  path: string,
+  bounds: Boundaries,
+): Concern | undefined {
+  const shown = showHoles(path);
+  if (kind === 'write') {
+    // The workspace may itself lie under such a folder, as a worktree in .claude/ does.
+    const way = withSlashes(
+      isInside(bounds.workspace, path) ? path.slice(bounds.workspace.length) : path,
+    );
+    if (CONFIGURATION.test(way) && !isSwept) {
+      return {
+        cause: 'configuration',
+        reason: `${shown} is part of git’s or an agent’s configuration.`,
+      };
+    }
+  } else if (
+    SECRET_FILE.test(withSlashes(path)) &&
+    !TEMPLATE.test(path) &&
+    !SYSTEM_FOLDER.test(withSlashes(path))
+  ) {
+    return { cause: 'secret', reason: `${shown} may hold secrets.` };
+  }
+  if (
+    isSwept ||
+    hasHole(path[0] ?? '') ||
+    !isOutside(path, bounds) ||
+    (kind === 'read' && isFreeToRead(path, bounds))
+  )
+    return undefined;
+  return { cause: 'outside', reason: `${shown} is outside the workspace.` };
+}
+
+export function concernOf(act: Act, bounds: Boundaries): Concern | undefined {
+  if (act.kind === 'exec') {
+    const harm = destruction(act.argv);
+    return harm
+      ? { cause: 'destructive', reason: `\`${showHoles(act.argv.join(' '))}\` ${harm}.` }
+      : undefined;
+  }
+  if (!isFileAct(act) || act.isMissing) return undefined;
+  const { path, named = path } = act;
+  // A link's own name counts too, but not where it lies.
+  const isLink = named !== path && isInside(bounds.workspace, named);
+  return pathConcern(act, path, bounds) ?? (isLink ? pathConcern(act, named, bounds) : undefined);
+}
+
+/** Whether an allow rule that matches is about the concern. `Read(*)` and `Bash(git *)` aren't. */
+export function names({ pattern, tool, text }: Rule, { cause }: Concern): boolean {
+  if (cause === 'outside' && tool === '*' && text.startsWith('external_directory')) return true;
+  const sample = pattern?.replaceAll('**', 'x').replace(/[*\\]/g, '') ?? '';
+  switch (cause) {
+    case 'secret':
+      return SECRET_FILE.test(sample);
+    case 'configuration':
+      return CONFIGURATION.test(sample);
+    case 'outside':
+      return /^(\/|~|\$HOME|\.\.|\w:)/.test(sample);
+    case 'destructive':
+      return (
+        destruction(wordsOfPattern(pattern ?? '').map((word) => word.replaceAll('*', ''))) !==
+        undefined
+      );
+  }
 }

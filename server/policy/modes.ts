@@ -1,24 +1,36 @@
-import type { Action } from '../core/policy.ts';
-import type { Decision } from '../protocol/log.ts';
 import type { Mode } from '../protocol/modes.ts';
+import type { Act } from './act.ts';
+import type { Effect } from './rule.ts';
 
-const VERDICTS: Record<Mode, Record<Action['kind'], Decision['verdict']>> = {
-  ask: { read: 'allow', write: 'ask', run: 'ask' },
-  'auto-edit': { read: 'allow', write: 'allow', run: 'ask' },
-  readonly: { read: 'allow', write: 'deny', run: 'deny' },
-  bypass: { read: 'allow', write: 'allow', run: 'allow' },
-  unattended: { read: 'allow', write: 'allow', run: 'allow' },
-  'allow-only': { read: 'deny', write: 'deny', run: 'deny' },
+type Need = 'reading' | 'edits' | 'commands';
+
+const EFFECTS: Record<Mode, Record<Need, Effect>> = {
+  ask: { reading: 'allow', edits: 'ask', commands: 'ask' },
+  'auto-edit': { reading: 'allow', edits: 'allow', commands: 'ask' },
+  readonly: { reading: 'allow', edits: 'deny', commands: 'deny' },
+  bypass: { reading: 'allow', edits: 'allow', commands: 'allow' },
+  unattended: { reading: 'allow', edits: 'allow', commands: 'allow' },
+  'allow-only': { reading: 'deny', edits: 'deny', commands: 'deny' },
 };
 
-const NOUNS: Record<Action['kind'], string> = { read: 'reading', write: 'edits', run: 'commands' };
-const PHRASES: Record<Decision['verdict'], string> = {
+const PHRASES: Record<Effect, string> = {
   allow: 'allows',
-  ask: 'asks before',
+  ask: 'needs approval for',
   deny: 'does not allow',
 };
 
-export function modeDecision({ kind }: Action, mode: Mode): Decision {
-  const verdict = VERDICTS[mode][kind];
-  return { verdict, cause: 'mode', reason: `The ${mode} mode ${PHRASES[verdict]} ${NOUNS[kind]}.` };
+function needOf(act: Act): Need {
+  if (act.kind === 'write') return 'edits';
+  const onlyReads =
+    act.kind === 'read' || act.kind === 'subagent' || (act.kind === 'exec' && act.isHarmless);
+  return onlyReads ? 'reading' : 'commands';
+}
+
+/** What happens to an act on which no rule has an opinion. */
+export function modeDefault(act: Act, mode: Mode): { verdict: Effect; reason: string } {
+  const need = needOf(act);
+  const verdict = EFFECTS[mode][need];
+  if (mode === 'allow-only')
+    return { verdict, reason: 'No allow rule covers it, and this mode needs one.' };
+  return { verdict, reason: `The ${mode} mode ${PHRASES[verdict]} ${need}.` };
 }

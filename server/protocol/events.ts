@@ -6,12 +6,17 @@ export interface ApprovalRequest {
   /** Why the call needs approval. */
   reason: string;
   preview: Preview;
+  /** Narrow allow rules that would spare this question. Absent when no rule could. */
+  rules?: string[];
 }
 
 export interface ApprovalAnswer {
   allow: boolean;
   /** With a refusal: what the model should do instead. */
   note?: string;
+  /** With an approval: keep `rules`, or else the request's. `always` saves them to the local file. */
+  remember?: 'conversation' | 'always';
+  rules?: string[];
 }
 
 export type ReplyProgress =

@@ -59,6 +59,10 @@ export interface Decision {
   cause: string;
   /** A sentence that says why. */
   reason: string;
+  /** The rule that decided, if one did, and where it is written. */
+  rule?: string;
+  file?: string;
+  line?: number;
 }
 
 /** What a call will do, in full. */
@@ -96,13 +100,21 @@ export interface TurnEnd {
 }
 
 export type EntryBody =
-  | { type: 'user'; text: string }
+  /** With `isCommand`, the model gets the `context` entry that the command expands to instead. */
+  | { type: 'user'; text: string; isCommand?: boolean }
+  /** Text that Oxagen gives the model: a command's prompt, further instructions, a hook's words. */
+  | { type: 'context'; source: string; text: string }
+  /** A call that Oxagen makes itself, for a command's `!` or `@`. The model never sees it. */
+  | ToolCall
+  /** Allow rules that hold for the rest of the conversation. */
+  | { type: 'grant'; rules: string[] }
   /** Starts a turn. `system` and `tools` are present only when they differ from the last ones. */
   | {
       type: 'turn';
       model: string;
       mode: Mode;
       effort?: string;
+      agent?: string;
       system?: string;
       tools?: ToolSpec[];
     }

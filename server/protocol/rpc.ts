@@ -1,5 +1,6 @@
 // The methods that Oxagen adds to the language server protocol. The working folder is the first
 // of LSP's workspace folders.
+import type { DefinitionSummary } from './configuration.ts';
 import type { ApprovalAnswer, TurnEvent } from './events.ts';
 import type { ChosenMode, Mode } from './modes.ts';
 import type { Problem } from './problem.ts';
@@ -34,6 +35,10 @@ export interface Status {
   /** The model used when none is picked. Absent when none can be reached. */
   defaultModel?: string;
   defaultMode: Mode;
+  agents: DefinitionSummary[];
+  defaultAgent?: string;
+  /** What `/name` can run. */
+  commands: DefinitionSummary[];
   /** What would stop any turn now: no folder, a broken settings file, or missing trust. */
   problem?: Problem;
 }
@@ -52,12 +57,15 @@ export interface SendParams {
   text?: string;
   mode?: ChosenMode;
   model?: string;
+  agent?: string;
 }
 
 /** Expected failures are answers, not JSON-RPC errors. */
 export interface Outcome {
   problem?: Problem;
 }
+
+export type CheckKind = 'bash' | 'read' | 'edit' | 'write';
 
 type None = Record<string, never>;
 type Method<Params, Result> = { params: Params; result: Result };

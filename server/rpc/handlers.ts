@@ -1,10 +1,14 @@
-import { setConfigValue } from '../config/edit.ts';
+import { summaryOf } from '../config/definitions/definition.ts';
+import { inEffect } from '../config/definitions/load.ts';
+import { gatherKeys } from '../config/keys.ts';
+import { setConfig } from '../config/set.ts';
 import { Failure, problemOf } from '../core/failure.ts';
 import { listConversations } from '../history/store.ts';
 import { reachableModels, routeTo } from '../models/route.ts';
 import type { Problem } from '../protocol/problem.ts';
 import type { EventBatch, ServerRequests, Status } from '../protocol/rpc.ts';
-import { approveSetup, type Host, loadSetup, trustDigest, trustProblem } from '../runtime/setup.ts';
+import { slashCommands } from '../runtime/selection.ts';
+import { type Host, loadSetup, type Setup, trustProblem } from '../runtime/setup.ts';
 import { Session } from './session.ts';
 
 export type Handlers = {
@@ -20,10 +24,29 @@ const NO_FOLDER: Problem = {
   remedy: { kind: 'open-folder' },
 };
 
+async function wholeSetup(host: Host): Promise<Setup> {
+  const [setup, { readEverything }] = await Promise.all([
+    loadSetup(host),
+    import('../runtime/assemble.ts'),
+  ]);
+  await readEverything(setup);
+  return setup;
+}
+
 async function statusOf(host: Host): Promise<Status> {
-  const status: Status = { keys: [], models: [], defaultMode: 'ask' };
+  const inEditor = gatherKeys({ editor: host.keys, env: host.env, config: {}, settings: {} }).found;
+  const status: Status = {
+    keys: inEditor,
+    models: [],
+    defaultMode: 'ask',
+    agents: [],
+    commands: [],
+  };
   try {
-    const setup = await loadSetup(host);
+    const setup = await wholeSetup(host);
+    status.agents = inEffect(await setup.definitions('agent')).map(summaryOf);
+    status.defaultAgent = setup.settings.defaultAgent;
+    status.commands = (await slashCommands(setup)).map(summaryOf);
     status.keys = setup.found;
     status.models = reachableModels(setup.access);
     status.defaultMode = setup.defaultMode;
@@ -69,32 +92,31 @@ export function createHandlers(
     },
     async 'oxagen/shareKey'({ provider }) {
       const key = host.keys[provider];
-      if (key) return { file: await setConfigValue(`${provider}Key`, key) };
+      if (key) return { file: await setConfig(`${provider}Key`, key) };
       const message = 'No such key is stored in VS Code.';
       throw new Failure({ code: 'no-key', message, hint: 'Set one.', remedy: { kind: 'set-key' } });
     },
     async 'oxagen/trust'({ digest }) {
-      const setup = await loadSetup(host);
+      const setup = await wholeSetup(host);
       // The file may have changed since it was shown.
-      if (trustDigest(setup) !== digest) return { problem: trustProblem(setup) };
-      await approveSetup(setup);
+      if (setup.trust.digest !== digest) return { problem: trustProblem(setup) };
+      await setup.trust.approve(false);
     },
     'oxagen/conversations': async () => ({ conversations: await listConversations(requireRoot()) }),
     async 'oxagen/open'({ conversationId }) {
       // Conversations that are neither shown nor running need not stay in memory.
       for (const [id, session] of sessions) {
-        if (id !== conversationId && !session.isRunning) sessions.delete(id);
+        if (id === conversationId || session.isRunning) continue;
+        sessions.delete(id);
+        void session.close();
       }
       if (host.root === undefined) send({ conversationId, reset: true, events: [] });
       else await sessionFor(conversationId).open();
     },
     async 'oxagen/send'(params) {
-      await sessionFor(params.conversationId).send(params, async () => {
-        const setup = await loadSetup(host, [{ workerModel: params.model }]);
-        const problem = trustProblem(setup);
-        if (problem) throw new Failure(problem);
-        return setup;
-      });
+      await sessionFor(params.conversationId).send(params, () =>
+        loadSetup(host, [{ workerModel: params.model }]),
+      );
     },
     async 'oxagen/stop'({ conversationId }) {
       await sessions.get(conversationId)?.stop();
@@ -103,13 +125,13 @@ export function createHandlers(
       const session = sessions.get(conversationId);
       if (session) session.mode = mode;
     },
-    async 'oxagen/answer'({ conversationId, callId, allow, note }) {
-      sessions.get(conversationId)?.answer(callId, { allow, note });
+    async 'oxagen/answer'({ conversationId, callId, ...answer }) {
+      sessions.get(conversationId)?.answer(callId, answer);
     },
   };
 
   async function stopAll(): Promise<void> {
-    await Promise.all([...sessions.values()].map((session) => session.stop()));
+    await Promise.all([...sessions.values()].map((session) => session.close()));
   }
   return { handlers, stopAll };
 }

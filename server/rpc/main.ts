@@ -52,9 +52,9 @@ connection.onInitialize(async (params) => {
   };
 });
 
-documents.onDidChangeContent(({ document }) => {
+documents.onDidChangeContent(async ({ document }) => {
   const { uri, version } = document;
-  const diagnostics = diagnose(document);
+  const diagnostics = await diagnose(document);
   if (diagnostics) void connection.sendDiagnostics({ uri, version, diagnostics });
 });
 documents.onDidClose(({ document: { uri } }) => {

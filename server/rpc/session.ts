@@ -14,12 +14,14 @@ const FOLLOW_MS = 500;
 
 /** One conversation as a panel sees it: its events, its running turn and its open questions. */
 export class Session {
-  mode: Mode = 'ask';
+  /** What the person chose. Without it, the settings' default applies. */
+  mode: Mode | undefined;
   private readonly file: LogFile;
   private readonly events: EventStream;
   private readonly questions = new Map<string, (answer: ApprovalAnswer) => void>();
   private turn: AbortController | undefined;
   private ended: Promise<unknown> = Promise.resolve();
+  private endSession: (() => Promise<unknown>) | undefined;
   private loading: Promise<unknown> = Promise.resolve();
   private followTimer: NodeJS.Timeout | undefined;
 
@@ -55,7 +57,7 @@ export class Session {
     if (closingEntries(this.file.entries).length > 0) {
       // Either a crash left the turn open, and locking closes it, or it is running elsewhere.
       const writer = await this.file.lock(undefined, new Secrets([]));
-      await writer?.close();
+      writer?.close();
       if (!writer)
         this.followTimer = setTimeout(() => this.load().catch(() => {}), FOLLOW_MS).unref();
     }
@@ -63,7 +65,7 @@ export class Session {
   }
 
   /** Calls `prepare` only once the turn is claimed, so that an early Stop is not lost. */
-  async send({ text, mode }: SendParams, prepare: () => Promise<Setup>): Promise<void> {
+  async send({ text, mode, agent }: SendParams, prepare: () => Promise<Setup>): Promise<void> {
     await this.load();
     if (this.turn) {
       const hint = 'Wait for it to finish, or stop it.';
@@ -71,20 +73,23 @@ export class Session {
     }
     const turn = new AbortController();
     this.turn = turn;
+    this.mode = mode;
     try {
       const [setup, { startTurn }] = await Promise.all([prepare(), import('../runtime/turn.ts')]);
-      this.mode = mode ?? setup.defaultMode;
-      const { ended } = await startTurn({
+      const { ended, endSession } = await startTurn({
         root: this.root,
         conversationId: this.id,
         file: this.file,
         setup,
         text,
-        currentMode: () => this.mode,
+        agent,
+        startsSession: !this.endSession,
+        currentMode: () => this.mode ?? setup.defaultMode,
         approve: this.approve,
         onEvent: (event) => this.events.add(event),
         signal: turn.signal,
       });
+      this.endSession = endSession;
       this.events.flush();
       this.ended = ended.then(() => {
         this.turn = undefined;
@@ -112,7 +117,18 @@ export class Session {
     this.questions.delete(callId);
   }
 
+  async close(): Promise<void> {
+    clearTimeout(this.followTimer);
+    this.turn?.abort();
+    await this.ended;
+    await this.endSession?.();
+  }
+
   async stop(): Promise<void> {
+    if (!this.turn && closingEntries(this.file.entries).length > 0) {
+      const message = 'This turn is running in another window or terminal.';
+      throw new Failure({ code: 'busy', message, hint: 'Stop it there.' });
+    }
     this.turn?.abort();
     await this.ended;
   }

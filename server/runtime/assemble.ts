@@ -1,63 +1,132 @@
 // Builds the parts of a run from its setup.
-import { homedir, tmpdir } from 'node:os';
-import { loadInstructions } from '../context/instructions.ts';
+import { type Definition, toolLimitOf } from '../config/definitions/definition.ts';
 import { systemPrompt } from '../context/system-prompt.ts';
+import { Failure } from '../core/failure.ts';
 import type { Model } from '../core/model.ts';
 import type { Policy } from '../core/policy.ts';
+import { count } from '../core/text.ts';
 import type { Tool } from '../core/tool.ts';
-import { withCost } from '../models/cost.ts';
-import { withRetry } from '../models/retry.ts';
-import { routeTo } from '../models/route.ts';
-import { connectModel } from '../models/sdk-model.ts';
-import { builtInAsks } from '../policy/built-in.ts';
-import { createPolicy } from '../policy/engine.ts';
-import { listedRules } from '../policy/listed-rules.ts';
+import { limitKeeps, type RuleSource } from '../policy/sources.ts';
+import { namesTool } from '../policy/tool-names.ts';
 import type { Mode } from '../protocol/modes.ts';
 import { builtInTools } from '../tools/built-in.ts';
 import { localWorkspace } from '../workspace/local-workspace.ts';
-import { realPath } from '../workspace/real-path.ts';
-import type { Setup } from './setup.ts';
+import { Guidance } from './guidance.ts';
+import { RuleBook } from './rules.ts';
+import type { Selection } from './selection.ts';
+import { type Setup, trustProblem } from './setup.ts';
+import { buildWorker } from './worker.ts';
 
-export interface RunContext {
+export interface RunContext extends Selection {
   root: string;
   conversationId: string;
   seen: ReadonlyMap<string, string>;
+  /** The rules that the person has allowed in this conversation. It grows as the turn runs. */
+  grants: readonly string[];
   isAttended: boolean;
+  /** Go on without what awaits approval, instead of stopping. */
+  skipsUnapproved: boolean;
   currentMode(): Mode;
 }
 
 export interface RunParts {
   model: Model;
+  effort?: string;
   policy: Policy;
+  book: RuleBook;
+  /** What the model is offered, and everything, for a command's own `!` and `@`. */
   tools: Tool[];
+  allTools: Tool[];
   system: string;
+  guidance: Guidance;
   notices: string[];
+  mode(): Mode;
 }
 
-async function buildModel({ settings, access, network }: Setup, cacheKey: string): Promise<Model> {
-  const route = routeTo(settings.workerModel ?? settings.model, access);
-  const model = await connectModel(route, network, { effort: settings.effort, cacheKey });
-  return withCost(withRetry(model, settings.maxRetries), route);
+export interface Rules {
+  book: RuleBook;
+  sources: RuleSource[];
+  policyFor(mode: () => Mode, more?: () => RuleSource[]): Policy;
 }
 
-async function buildPolicy({ settings, folders }: Setup, context: RunContext): Promise<Policy> {
-  const { root, currentMode } = context;
-  const [home, temp] = await Promise.all([realPath(homedir()), realPath(tmpdir())]);
-  const { deny = [], ask = [] } = settings.permissions ?? {};
-  const boundaries = { workspace: root, project: folders[0] ?? root, home, temp };
-  return createPolicy([listedRules([...deny, ...ask]), builtInAsks(boundaries)], currentMode);
+/** Throws when a rule's file is broken, since its guard would otherwise be dropped. */
+export async function loadRules(
+  setup: Setup,
+  agent?: Definition,
+  command?: Definition,
+): Promise<Rules> {
+  const [book, rules] = await Promise.all([RuleBook.open(setup), setup.definitions('rule')]);
+  const failure = rules.find((rule) => rule.failure)?.failure;
+  if (failure) throw failure;
+  const sources = book.sources(rules, agent, command);
+  const policyFor: Rules['policyFor'] = (mode, more = () => []) =>
+    book.policy(() => [...sources, ...more()], mode);
+  return { book, sources, policyFor };
+}
+
+/** Reads all that could need approval, so that `setup.trust` has the whole list. */
+export async function readEverything(setup: Setup): Promise<void> {
+  const { policyFor } = await loadRules(setup);
+  await new Guidance(
+    setup,
+    policyFor(() => 'ask'),
+  ).initial();
+  for (const kind of ['agent', 'command', 'skill'] as const) await setup.definitions(kind);
 }
 
 export async function assembleRun(setup: Setup, context: RunContext): Promise<RunParts> {
-  const { root, seen, isAttended } = context;
-  const [model, policy] = await Promise.all([
-    buildModel(setup, context.conversationId),
-    buildPolicy(setup, context),
-  ]);
-  const { instructions, notices } = await loadInstructions(setup.folders, policy);
-  const tools = builtInTools({ workspace: localWorkspace(root, setup.shellEnv), seen }).filter(
-    (tool) => tool.readOnly || context.currentMode() !== 'readonly',
+  const { root, seen, grants, isAttended, agent, command } = context;
+  const mode = (): Mode =>
+    agent?.fields.permissionMode === 'plan' ? 'readonly' : context.currentMode();
+  const { book, sources, policyFor } = await loadRules(setup, agent, command);
+  const guidance = new Guidance(
+    setup,
+    policyFor(() => 'ask'),
   );
-  const system = setup.secrets.mask(systemPrompt({ root, tools, isAttended, instructions }));
-  return { model, policy, tools, system, notices: [...setup.notices, ...notices] };
+  const instructions = await guidance.initial();
+  const mustStop = setup.trust.unapproved.length > 0 && !context.skipsUnapproved;
+  // One question should cover everything.
+  const problem = mustStop && (await readEverything(setup).then(() => trustProblem(setup)));
+  if (problem) throw new Failure(problem);
+
+  let granted = book.granted([]);
+  const policy = policyFor(mode, () => {
+    if (granted.rules.length !== grants.length) granted = book.granted([...grants]);
+    return [granted];
+  });
+  const limits = [agent, command].flatMap((owner) => (owner ? toolLimitOf(owner) : []));
+  const off = book.switchedOff();
+  const allTools = builtInTools({ workspace: localWorkspace(root, setup.shellEnv), seen }).filter(
+    ({ name }) => !off.some(({ tool }) => namesTool(tool, name)),
+  );
+  const tools = allTools.filter(
+    ({ name, readOnly }) =>
+      (readOnly || mode() !== 'readonly') && limits.every((limit) => limitKeeps(limit, name)),
+  );
+
+  const { notices: modelNotices, ...worker } = await buildWorker(setup, context);
+  const restrictions = sources
+    .flatMap(({ rules }) => rules)
+    .filter(({ effect }) => effect !== 'allow');
+  const system = systemPrompt({
+    root,
+    tools,
+    isAttended,
+    instructions,
+    persona: agent?.body,
+    restrictions,
+  });
+  const withheld = `${count(book.withheld, 'setting')} that would allow more in this folder wait for it to be trusted.`;
+  const notices = [...setup.notices, ...modelNotices, ...(book.withheld > 0 ? [withheld] : [])];
+  return {
+    ...worker,
+    policy,
+    book,
+    tools,
+    allTools,
+    system: setup.secrets.mask(system),
+    guidance,
+    notices,
+    mode,
+  };
 }

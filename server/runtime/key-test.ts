@@ -1,9 +1,9 @@
 import { problemOf } from '../core/failure.ts';
 import { Secrets } from '../core/secrets.ts';
-import { defaultSlug } from '../models/catalog.ts';
 import { builtInRoute } from '../models/route.ts';
 import { connectModel } from '../models/sdk-model.ts';
 import type { Entry } from '../protocol/log.ts';
+import { defaultSlug } from '../protocol/model-names.ts';
 import type { Problem } from '../protocol/problem.ts';
 import type { ProviderId } from '../protocol/providers.ts';
 import type { Setup } from './setup.ts';

@@ -1,100 +1,96 @@
 // Reads everything that a turn depends on. It is read anew for each turn, and then stays fixed.
+import { describeFinding, failureOf } from '../config/config-file.ts';
+import {
+  type Configuration,
+  type ConfigurationRequest,
+  loadConfiguration,
+} from '../config/configuration.ts';
 import { defaultModeOf } from '../config/default-mode.ts';
+import type { Definition } from '../config/definitions/definition.ts';
+import { loadDefinitions } from '../config/definitions/load.ts';
 import type { Settings } from '../config/generated/settings.js';
 import { gatherKeys, type Keyring } from '../config/keys.ts';
-import { mergeSettings, type ResolvedSettings, readLayers } from '../config/layers.ts';
-import {
-  readApprovals,
-  saveApprovals,
-  type TrustItem,
-  trustItems,
-  withoutItems,
-} from '../config/trust.ts';
-import { expandVariables, settingsFromVariables } from '../config/variables.ts';
-import type { Environment } from '../core/paths.ts';
+import { memberAt } from '../config/schema.ts';
 import type { Network } from '../models/http.ts';
 import type { Access } from '../models/route.ts';
+import type { DefinitionKind } from '../protocol/configuration.ts';
 import type { Mode } from '../protocol/modes.ts';
 import type { Problem } from '../protocol/problem.ts';
+import { PROVIDER_IDS } from '../protocol/providers.ts';
 import type { EditorState } from '../protocol/rpc.ts';
-import { digestOf, projectFolders } from '../workspace/places.ts';
+
+const MOST_NOTICES = 20;
 
 /** What the editor or the command brings to a run. */
-export interface Host extends EditorState {
-  /** The workspace's real path. Absent when no folder is open. */
-  root?: string;
-  env: Environment;
-  /** Apply the folder's settings whether or not they were approved. */
-  trustAll?: boolean;
-}
+export type Host = EditorState & ConfigurationRequest;
 
-export interface Setup extends Keyring {
-  /** From the project's root down to the workspace. */
-  folders: string[];
-  settings: ResolvedSettings;
+export interface Setup extends Configuration, Keyring {
   access: Access;
   network: Network;
   defaultMode: Mode;
-  /** The folder's settings that were left out for want of approval. */
-  unapproved: TrustItem[];
+  isFolderTrusted: boolean;
+  /** What the person should know of the settings, short of an error. */
   notices: string[];
+  /** All of a kind, as `loadDefinitions` gives them. They are read on first use. */
+  definitions(kind: DefinitionKind): Promise<Definition[]>;
 }
 
-/** `choices` are flags or picks in the panel, and win over everything else. */
-export async function loadSetup(host: Host, choices: Settings[] = []): Promise<Setup> {
-  const folders = host.root === undefined ? [] : projectFolders(host.root);
-  const [project] = folders;
-  const [{ layers, keys: config, notices }, approvals] = await Promise.all([
-    readLayers(folders),
-    project === undefined ? undefined : readApprovals(project),
-  ]);
-  const unapproved = trustItems(project ?? '', layers).filter(
-    ({ digest }) => !host.trustAll && !approvals?.includes(digest),
-  );
-  const fromFiles = mergeSettings(layers.map((layer) => withoutItems(layer, unapproved)));
+function noticesOf({ files, variablesUsed }: Configuration): string[] {
+  const findings = files.flatMap((file) => {
+    const { dialect, scope } = file.place;
+    // Other tools' files are full of keys that are none of our business.
+    const matters = ({ severity, code }: (typeof file.findings)[number]): boolean =>
+      dialect === 'oxagen' || (scope !== 'user' && (severity === 'warning' || code === 'inactive'));
+    return file.findings.filter(matters).map((finding) => describeFinding(file, finding));
+  });
+  const unset = [...variablesUsed].filter(([, value]) => value === undefined);
+  return [
+    ...findings,
+    ...unset.map(([name]) => `The settings use the variable ${name}, which is not set.`),
+  ].slice(0, MOST_NOTICES);
+}
 
-  const onUnset = (name: string): void => {
-    notices.push(`The settings use the variable ${name}, which is not set.`);
-  };
-  const env = { ...expandVariables(fromFiles.env ?? {}, host.env, onUnset), ...host.env };
-  const providers = expandVariables(fromFiles.providers ?? {}, env, onUnset);
-  const settings = mergeSettings([
-    fromFiles,
-    { providers },
-    ...settingsFromVariables(env),
-    ...choices,
-  ]);
+/** Throws when a settings file is broken. `choices` are flags or picks in the panel. */
+export async function loadSetup(host: Host, choices: Settings[] = []): Promise<Setup> {
+  const configuration = await loadConfiguration(host, choices);
+  const { files, layers, settings, env, trust } = configuration;
+  const failure = files.map(failureOf).find(Boolean);
+  if (failure) throw failure;
+
+  const stored = files.find(({ place }) => place.format === 'config')?.value;
+  const config = Object.fromEntries(
+    PROVIDER_IDS.map((provider) => [provider, memberAt(stored, [`${provider}Key`])]),
+  );
   const keyring = gatherKeys({ editor: host.keys, env, config, settings });
-  const isFolderTrusted = host.folderTrusted || Boolean(host.trustAll || approvals);
+  const { providers = {}, enabledProviders: enabled, disabledProviders: disabled } = settings;
+  const isFolderTrusted = host.folderTrusted || trust.isFolderKnown;
+  const loaded: Partial<Record<DefinitionKind, Promise<Definition[]>>> = {};
   return {
+    ...configuration,
     ...keyring,
-    folders,
-    settings,
-    access: { keys: keyring.keys, providers, env },
+    access: { keys: keyring.keys, providers, env, enabled, disabled },
     network: { env, proxy: host.proxy, stallMs: settings.stallTimeout * 1000 },
     defaultMode: defaultModeOf(layers, isFolderTrusted),
-    unapproved,
-    notices,
-  };
-}
-
-export const trustDigest = ({ unapproved }: Setup): string =>
-  digestOf(unapproved.map(({ digest }) => digest).join());
-
-export function trustProblem(setup: Setup): Problem | undefined {
-  if (setup.unapproved.length === 0) return undefined;
-  return {
-    code: 'trust',
-    message: 'This folder has settings that can run code or send your keys elsewhere.',
-    hint: 'Approve them only if you trust where they came from.',
-    remedy: {
-      kind: 'trust',
-      items: setup.unapproved.map(({ description }) => description),
-      digest: trustDigest(setup),
+    isFolderTrusted,
+    notices: noticesOf(configuration),
+    definitions(kind) {
+      loaded[kind] ??= loadDefinitions(kind, configuration);
+      return loaded[kind];
     },
   };
 }
 
-export async function approveSetup({ folders: [project], unapproved }: Setup): Promise<void> {
-  if (project !== undefined) await saveApprovals(project, unapproved);
+/** Covers what has been read so far. */
+export function trustProblem({ trust }: Setup): Problem | undefined {
+  if (trust.unapproved.length === 0) return undefined;
+  return {
+    code: 'trust',
+    message: 'There are settings here that can run code, or send your keys or files elsewhere.',
+    hint: 'Approve them only if you trust where they came from.',
+    remedy: {
+      kind: 'trust',
+      items: trust.unapproved.map(({ description }) => description),
+      digest: trust.digest,
+    },
+  };
 }

@@ -1,17 +1,20 @@
 // One turn, from the user's message to its end entry. The panel and the command both come here.
 import { setMaxListeners } from 'node:events';
 import type { Approver } from '../agent/executor.ts';
-import { runAgent } from '../agent/loop.ts';
 import { Failure, problemOf } from '../core/failure.ts';
 import type { Log } from '../core/log.ts';
 import { count, formatBytes, shorten } from '../core/text.ts';
 import type { LogFile, LogWriter } from '../history/log-file.ts';
+import type { Occasion } from '../hooks/payload.ts';
 import type { TurnEvent } from '../protocol/events.ts';
 import { type Entry, type EntryBody, LOG_FORMAT, type TurnEnd } from '../protocol/log.ts';
 import type { Mode } from '../protocol/modes.ts';
+import { remembering } from './approvals.ts';
 import { assembleRun, type RunParts } from './assemble.ts';
+import { conduct } from './conduct.ts';
+import type { TurnHooks } from './hooks.ts';
 import { Ledger } from './ledger.ts';
-import { limitReached } from './limits.ts';
+import { select } from './selection.ts';
 import type { Setup } from './setup.ts';
 
 export const LONGEST_MESSAGE = 4 * 1024 * 1024;
@@ -23,6 +26,11 @@ export interface TurnRequest {
   setup: Setup;
   /** Left out to go on from where the conversation stopped. */
   text?: string;
+  agent?: string;
+  /** This process hasn't run a turn of the conversation before. */
+  startsSession: boolean;
+  /** Go on without settings that await approval, instead of stopping. */
+  skipsUnapproved?: boolean;
   currentMode(): Mode;
   /** Absent when nobody is there to ask. */
   approve?: Approver;
@@ -56,43 +64,92 @@ async function lockLog(request: TurnRequest): Promise<LogWriter> {
   });
 }
 
-function openingEntries(request: TurnRequest, parts: RunParts, ledger: Ledger): EntryBody[] {
-  const { text, setup, file } = request;
+function turnEntry(parts: RunParts, ledger: Ledger, agent?: string): EntryBody {
   const tools = parts.tools.map(({ name, description, inputSchema }) => ({
     name,
     description,
     inputSchema,
   }));
-  const damage = `${count(file.damagedLines, 'line')} of ${file.path} could not be read.`;
-  const notices = new Set([...parts.notices, ...(file.damagedLines > 0 ? [damage] : [])]);
-  return [
-    ...(text === undefined ? [] : [{ type: 'user' as const, text }]),
-    {
-      type: 'turn',
-      model: parts.model.slug,
-      mode: request.currentMode(),
-      effort: setup.settings.effort,
-      system: parts.system === ledger.system ? undefined : parts.system,
-      tools: JSON.stringify(tools) === JSON.stringify(ledger.tools) ? undefined : tools,
-    },
-    ...[...notices]
-      .filter((notice) => !ledger.notices.has(notice))
-      .map((notice) => ({ type: 'notice' as const, text: notice })),
-  ];
+  return {
+    type: 'turn',
+    model: parts.model.slug,
+    mode: parts.mode(),
+    effort: parts.effort,
+    agent,
+    system: parts.system === ledger.system ? undefined : parts.system,
+    tools: JSON.stringify(tools) === JSON.stringify(ledger.tools) ? undefined : tools,
+  };
 }
 
-/**
- * Resolves once the turn has begun; `ended` never rejects. When this rejects instead, the
- * message was not stored.
- */
-export async function startTurn(request: TurnRequest): Promise<{ ended: Promise<TurnEnd> }> {
-  const { root, conversationId, file, setup, currentMode, approve, onEvent, signal } = request;
+/** What the hooks add for the model. Throws when one refuses the message. */
+async function openingContext(
+  { text, file, startsSession, signal }: TurnRequest,
+  hooks: TurnHooks,
+): Promise<EntryBody[]> {
+  const entries: EntryBody[] = [];
+  const source = file.entries.length > 0 ? 'resume' : 'startup';
+  const occasions: Occasion[] = [
+    ...(startsSession
+      ? [{ event: 'SessionStart' as const, subject: source, fields: { source } }]
+      : []),
+    ...(text === undefined
+      ? []
+      : [{ event: 'UserPromptSubmit' as const, fields: { prompt: text } }]),
+  ];
+  for (const occasion of occasions) {
+    const { block, halt, contexts } = await hooks.run(occasion, signal);
+    const refusal = halt ?? (occasion.event === 'UserPromptSubmit' ? block : undefined);
+    if (refusal !== undefined) {
+      throw new Failure({
+        code: 'hook',
+        message: `A hook refused the message: ${refusal}`,
+        hint: 'Nothing was sent to the model.',
+      });
+    }
+    entries.push(
+      ...contexts.map((context) => ({
+        type: 'context' as const,
+        source: `a ${occasion.event} hook`,
+        text: context,
+      })),
+    );
+  }
+  return entries;
+}
+
+export interface StartedTurn {
+  /** Never rejects. */
+  ended: Promise<TurnEnd>;
+  /** Call when this process is done with the conversation. */
+  endSession(): Promise<unknown>;
+}
+
+/** Resolves once the turn has begun. When this rejects instead, the message was not stored. */
+export async function startTurn(request: TurnRequest): Promise<StartedTurn> {
+  const { root, conversationId, file, setup, text, onEvent, signal } = request;
   checkMessage(request);
   // Every call that runs at once listens to it.
   setMaxListeners(0, signal);
   const ledger = new Ledger(file.entries);
-  const context = { root, conversationId, seen: ledger.seen, isAttended: !!approve, currentMode };
-  const parts = await assembleRun(setup, context);
+  const selection = await select(setup, text ?? '', request.agent);
+  const parts = await assembleRun(setup, {
+    ...request,
+    ...selection,
+    agent: selection.agent,
+    seen: ledger.seen,
+    grants: ledger.grants,
+    isAttended: request.approve !== undefined,
+    skipsUnapproved: request.skipsUnapproved ?? false,
+  });
+
+  // Notices wait until the log is open, and each is given once in a conversation.
+  const waiting = [...parts.notices];
+  let notify: (notice: string) => void = (notice) => waiting.push(notice);
+  const session = { conversationId, root, logPath: file.path, mode: parts.mode };
+  const hooks =
+    setup.settings.hooks &&
+    (await import('./hooks.ts')).turnHooks(setup, parts.book, session, (notice) => notify(notice));
+  const context = hooks ? await openingContext(request, hooks) : [];
 
   const known = file.entries.length;
   const writer = await lockLog(request);
@@ -105,28 +162,76 @@ export async function startTurn(request: TurnRequest): Promise<{ ended: Promise<
       onEvent(entry);
     },
   };
+  notify = (notice) => {
+    if (!ledger.notices.has(notice)) log.append({ type: 'notice', text: notice });
+  };
   try {
     ledger.catchUp();
-    for (const body of openingEntries(request, parts, ledger)) log.append(body);
+    if (text !== undefined)
+      log.append({ type: 'user', text, isCommand: selection.command && true });
+    log.append(turnEntry(parts, ledger, selection.agent?.name));
+    if (file.damagedLines > 0)
+      waiting.push(`${count(file.damagedLines, 'line')} of ${file.path} could not be read.`);
+    waiting.forEach(notify);
+    context.forEach(log.append);
   } catch (error) {
-    await writer.close();
+    writer.close();
     throw error;
   }
 
-  async function run(): Promise<TurnEnd> {
-    const limit = (steps: number) => limitReached(setup.settings, steps, ledger.spentUsd);
-    const spec = { ...parts, secrets: setup.secrets, log, approve, emit: onEvent, limit };
-    const outcome = await runAgent(spec, signal);
-    let end: Entry & TurnEnd;
-    try {
-      end = writer.append({ type: 'end', ...outcome }) as Entry & TurnEnd;
-    } catch (error) {
-      end = { type: 'end', id: 0, time: Date.now(), status: 'failed', problem: problemOf(error) };
-    }
+  const approve =
+    request.approve &&
+    remembering(announced(request.approve, hooks), log, parts.book.bounds.project);
+  const gate = {
+    ...parts,
+    interceptor: hooks,
+    secrets: setup.secrets,
+    log,
+    approve,
+    emit: onEvent,
+  };
+  const conducted = conduct({
+    ...selection,
+    root,
+    conversationId,
+    setup,
+    parts,
+    gate,
+    ledger,
+    hooks,
+    notify,
+    signal,
+  });
+  const ended = conducted.then((outcome) => {
+    notify = () => {};
+    const end = endEntry(writer, outcome);
     // Whoever hears of the end may start the next turn at once, so the lock goes first.
-    await writer.close().catch(() => {});
+    writer.close();
     onEvent(end);
     return end;
+  });
+  return {
+    ended,
+    endSession: async () => hooks?.run({ event: 'SessionEnd', fields: { reason: 'other' } }),
+  };
+}
+
+function announced(approve: Approver, hooks?: TurnHooks): Approver {
+  return (request, signal) => {
+    const subject = 'permission_prompt';
+    const fields = {
+      notification_type: subject,
+      message: `Oxagen needs your approval to use ${request.tool}`,
+    };
+    hooks?.run({ event: 'Notification', subject, fields }, signal).catch(() => {});
+    return approve(request, signal);
+  };
+}
+
+function endEntry(writer: LogWriter, outcome: TurnEnd): Entry & TurnEnd {
+  try {
+    return writer.append({ type: 'end', ...outcome }) as Entry & TurnEnd;
+  } catch (error) {
+    return { type: 'end', id: 0, time: Date.now(), status: 'failed', problem: problemOf(error) };
   }
-  return { ended: run() };
 }

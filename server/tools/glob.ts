@@ -16,11 +16,11 @@ export function globTool({ workspace }: ToolContext): Tool {
     },
     readOnly: true,
     async plan({ pattern, path = '.' }) {
-      return planRead(await workspace.resolve(path), async (folder, { signal }) => {
+      return planRead(await workspace.resolve(path), async (folder, { signal, mayList }) => {
         const matches = await globMatcher(pattern, [folder, workspace.root]);
         const found: string[] = [];
         const visit = (file: string): boolean => {
-          if (matches(file)) found.push(file);
+          if (matches(file) && mayList(file)) found.push(file);
           return true;
         };
         await workspace.walk(folder, visit, signal);

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import * as z from 'zod/v4';
 import type { Tool } from '../core/tool.ts';
 import { defineTool, planRead } from './define.ts';
@@ -14,8 +15,10 @@ export function listDirTool({ workspace }: ToolContext): Tool {
     parameters: { path: z.string() },
     readOnly: true,
     async plan(input) {
-      return planRead(await workspace.resolve(input.path), async (folder) => {
-        const names = (await workspace.list(folder)).map(({ name, kind }) => name + SUFFIXES[kind]);
+      return planRead(await workspace.resolve(input.path), async (folder, { mayList }) => {
+        const names = (await workspace.list(folder))
+          .filter(({ name }) => mayList(join(folder, name)))
+          .map(({ name, kind }) => name + SUFFIXES[kind]);
         return listingResult({
           rows: names.sort().slice(0, MOST_ENTRIES),
           total: names.length,

@@ -7,7 +7,8 @@ import { codeOf } from '../core/failure.ts';
 import { ToolError } from '../core/tool.ts';
 import type { SearchHit, Visitor } from '../core/workspace.ts';
 
-const COMMON = ['--no-config', '--hidden', '--no-require-git', '--no-messages', '--glob=!.git'];
+const COMMON = ['--no-config', '--no-messages'];
+const PROJECT_FILES = ['--hidden', '--no-require-git', '--glob=!.git'];
 const LONGEST_LINE = 300;
 
 let program: string | undefined;
@@ -29,12 +30,14 @@ async function ripgrep(
   separator: string,
   visit: Visitor<string>,
   signal: AbortSignal,
+  cwd?: string,
 ): Promise<void> {
   program ??= findRipgrep();
   const child = spawn(program, [...COMMON, ...args], {
     stdio: ['ignore', 'pipe', 'pipe'],
     env: { HOME: process.env.HOME, USERPROFILE: process.env.USERPROFILE, PATH: process.env.PATH },
     windowsHide: true,
+    cwd,
     signal,
   });
   let rest = '';
@@ -60,7 +63,19 @@ export function walkFiles(
   visit: Visitor<string>,
   signal: AbortSignal,
 ): Promise<void> {
-  return ripgrep(['--files', '--null', '--', folder], '\0', visit, signal);
+  return ripgrep([...PROJECT_FILES, '--files', '--null', '--', folder], '\0', visit, signal);
+}
+
+/** The files under a folder that ripgrep's own `filters` leave. */
+export async function listFiles(
+  folder: string,
+  filters: string[],
+  signal: AbortSignal,
+): Promise<string[]> {
+  const files: string[] = [];
+  const args = [...filters, '--glob=!.git/', '--files', '--null'];
+  await ripgrep(args, '\0', (file) => files.push(join(folder, file)) > 0, signal, folder);
+  return files;
 }
 
 export function searchFiles(
@@ -77,6 +92,15 @@ export function searchFiles(
     if (file === undefined) return visit({ path, line: 1, text: '(binary file matches)' });
     return visit({ path: file, line: Number(line), text });
   };
-  const args = [...shape, ...width, '--engine=auto', '--regexp', pattern, '--', path];
+  const args = [
+    ...PROJECT_FILES,
+    ...shape,
+    ...width,
+    '--engine=auto',
+    '--regexp',
+    pattern,
+    '--',
+    path,
+  ];
   return ripgrep(args, '\n', visitLine, signal);
 }

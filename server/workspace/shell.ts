@@ -11,8 +11,8 @@ import { CommandOutput } from './command-output.ts';
 import { openPipe } from './pipe.ts';
 import { endProcessTree } from './process-tree.ts';
 import { releaseGroupWhenEmpty, watched } from './reaper.ts';
+import { DRAIN_MS, within } from './waiting.ts';
 
-const DRAIN_MS = 100;
 const BACKGROUND_START_MS = 1000;
 const LIVE_OUTPUT_MS = 100;
 
@@ -38,8 +38,8 @@ export interface Shell {
   argumentsFor(command: string): string[];
 }
 
-// One pipe for both streams keeps their lines in order.
-const posixArguments = (command: string): string[] => ['-c', `exec 2>&1; ${command}`];
+// Given a socket for input, bash would take itself for a remote shell and read ~/.bashrc.
+const bashArguments = (command: string): string[] => ['--norc', '-c', command];
 
 export function findShell(env: Environment): Shell {
   const folders = (env.PATH ?? env.Path ?? '').split(delimiter).filter(isAbsolute);
@@ -51,9 +51,9 @@ export function findShell(env: Environment): Shell {
           .flatMap((folder) => ['..', '../..'].map((up) => join(folder, up, 'bin', 'bash.exe')))
       : [...folders, '/bin'].map((folder) => join(folder, 'bash'));
   const bash = candidates.find(existsSync);
-  if (bash) return { name: 'bash', program: bash, argumentsFor: posixArguments };
+  if (bash) return { name: 'bash', program: bash, argumentsFor: bashArguments };
   if (process.platform !== 'win32') {
-    return { name: 'sh', program: '/bin/sh', argumentsFor: posixArguments };
+    return { name: 'sh', program: '/bin/sh', argumentsFor: (command) => ['-c', command] };
   }
   return {
     name: 'PowerShell',
@@ -63,14 +63,6 @@ export function findShell(env: Environment): Shell {
     ),
     argumentsFor: (command) => ['-NoProfile', '-NonInteractive', '-Command', command],
   };
-}
-
-/** Resolves with `promise`, or with `fallback` once the time is up and waiting input was read. */
-function within<T>(ms: number, promise: Promise<T>, fallback: T): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => setImmediate(resolve, fallback), ms);
-    promise.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
 }
 
 interface Surroundings {
@@ -85,9 +77,11 @@ async function start(
 ): Promise<{ child: ChildProcess; pid: number; pipes: Socket[] }> {
   const pipe = await openPipe();
   const output = pipe?.writer ?? 'pipe';
+  // One pipe for both streams keeps their lines in order.
+  const script = pipe || shell.name === 'PowerShell' ? command : `exec 2>&1; ${command}`;
   try {
     const child = watched(() =>
-      spawn(shell.program, shell.argumentsFor(command), {
+      spawn(shell.program, shell.argumentsFor(script), {
         cwd,
         env: { ...env, ...NO_KEYBOARD, PWD: cwd },
         stdio: ['ignore', output, output],

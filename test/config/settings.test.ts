@@ -1,23 +1,22 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { checkSettingsText } from '../../server/config/settings-file.ts';
+import { checkConfigText } from '../../server/config/config-file.ts';
+import { ownPlace } from '../../server/config/edit.ts';
 import { runCalls, world } from '../support/oxagen.ts';
 import { call, scratchFolder, writeFiles } from '../support/project.ts';
 
 const DONE = { text: 'Done.' };
 
 describe('checking a settings file', () => {
-  const findingsOf = (text) =>
-    checkSettingsText(text, 'settings').findings.map(({ severity, range, message }) => [
-      severity,
-      text.slice(range.start, range.end),
-      message,
-    ]);
+  const findingsOf = async (text) =>
+    (await checkConfigText('f', ownPlace('project', ''), text)).findings.map(
+      ({ severity, range, message }) => [severity, text.slice(range.start, range.end), message],
+    );
 
-  it('accepts a file as people save it', () => {
+  it('accepts a file as people save it', async () => {
     for (const text of ['', '// none\n', '\uFEFF{\r\n  "effort": "low", // why\r\n}\r\n']) {
-      assert.deepEqual(findingsOf(text), []);
+      assert.deepEqual(await findingsOf(text), []);
     }
   });
 
@@ -28,7 +27,7 @@ describe('checking a settings file', () => {
     ['{"providers": {"a/b": {}}}', 'error', '"a/b"', /needs "baseUrl"/],
     ['{"modle": "x"}', 'warning', '"modle"', /Did you mean "model"/],
     ['{"max_steps": 1}', 'warning', '"max_steps"', /Did you mean "maxSteps"/],
-    ['{"__proto__": {}}', 'warning', '"__proto__"', /not a setting/],
+    ['{"__proto__": {}}', 'warning', '"__proto__"', /not a key/],
     ['{"permisions": {}}', 'error', '"permisions"', /Did you mean "permissions"/],
     ['{"model": "a", "model": "b"}', 'error', '"model"', /set twice/],
     ['{"model": "a" "effort": "low"}', 'error', '"effort"', /comma is missing/],
@@ -36,8 +35,8 @@ describe('checking a settings file', () => {
     ['[]', 'error', '[]', /must be an object/],
     ['['.repeat(100_000), 'error', '', /nested too deeply/],
   ]) {
-    it(`marks ${text.slice(0, 40)}`, () => {
-      const [finding, ...more] = findingsOf(text);
+    it(`marks ${text.slice(0, 40)}`, async () => {
+      const [finding, ...more] = await findingsOf(text);
       assert.deepEqual([finding.slice(0, 2), more], [[severity, marked], []]);
       assert.match(finding[2], message);
     });
@@ -136,10 +135,11 @@ describe('instruction files', () => {
     ]);
   });
 
-  it('are left out when they link to a file outside', async () => {
+  it('wait for approval when they link to a file outside', async () => {
     const { run, model, root } = await world({ steps: [DONE] });
     fs.symlinkSync(join(scratchFolder({ private: 'plum' }), 'private'), join(root, 'AGENTS.md'));
-    assert.match((await run(['go'])).stderr, /AGENTS.md was left out/);
+    assert.match((await run(['go'])).stderr, /AGENTS.md reads .*private/);
+    assert.match((await run(['--untrusted', 'go'])).stderr, /AGENTS.md was left out/);
     assert.doesNotMatch(model.requests[0].raw, /plum/);
   });
 });

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { calcPrice } from '@pydantic/genai-prices';
-import { splitSlug, vendorId } from '../../server/models/catalog.ts';
 import { reachableModels, routeTo } from '../../server/models/route.ts';
+import { splitSlug, vendorId } from '../../server/protocol/model-names.ts';
 
 const access = (keys, env = {}, providers = {}) => ({ keys, env, providers });
 const VENDORS = { anthropic: 'a', openai: 'o', google: 'g' };

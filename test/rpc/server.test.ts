@@ -127,7 +127,8 @@ describe('getting started over LSP', () => {
     const place = await chat({ env: { ANTHROPIC_API_KEY: undefined }, steps: [DONE, DONE] });
     const { server, model, home } = place;
     const provider = 'anthropic';
-    assert.deepEqual(await server.ask('status'), { keys: [], models: [], defaultMode: 'ask' });
+    const { keys, models, problem: none } = await server.ask('status');
+    assert.deepEqual([keys, models, none], [[], [], undefined]);
     assert.equal((await server.ask('send', { text: 'hi' })).problem.code, 'no-key');
     for (const key of ['wrong-key-1234', 'two\nlines']) {
       const { problem } = await server.ask('testKey', { provider, key });

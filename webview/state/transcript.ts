@@ -85,6 +85,11 @@ export function applyEvent(transcript: Transcript, event: TurnEvent): Transcript
       return changeCall(transcript, event.callId, { tail: event.tail });
     case 'tool-result':
       return changeCall(transcript, event.callId, { approval: undefined, result: event });
+    case 'call':
+      return withOpenRows(transcript, [...transcript.open, { type: 'call', call: event }]);
+    case 'context':
+    case 'grant':
+      return transcript;
     case 'end':
       return endTurn(transcript, event);
   }

@@ -86,7 +86,7 @@ export async function planChange(
   return {
     // A miss shows the file's text, so changing a file is also reading it.
     actions: [
-      { kind: 'read', ...place },
+      { kind: 'read', ...place, implied: true },
       { kind: 'write', ...place },
     ],
     prepare: () => prepare(context, place.path, change),

@@ -1,4 +1,4 @@
-import type { ProviderId } from '../protocol/providers.ts';
+import type { ProviderId } from './providers.ts';
 
 export type Vendor = Exclude<ProviderId, 'gateway'>;
 

@@ -1,0 +1,17 @@
+import type { Arguments } from './arguments.ts';
+
+/** Resolves with the exit status. `args.words` is what follows the verb. */
+export type Verb = (args: Arguments, name: string) => Promise<number>;
+
+const definitions = async (): Promise<Verb> => (await import('./definitions.ts')).definitionsVerb;
+
+/** Each is loaded only when it is called. Any other first word starts a prompt. */
+export const VERBS = new Map<string, () => Promise<Verb>>([
+  ['trust', async () => (await import('./trust.ts')).trustVerb],
+  ['settings', async () => (await import('./settings.ts')).settingsVerb],
+  ['config', async () => (await import('./config.ts')).configVerb],
+  ['agent', definitions],
+  ['command', definitions],
+  ['rules', definitions],
+  ['skill', definitions],
+]);

@@ -1,0 +1,114 @@
+// The settings of one folder, from every source. Nothing here throws for a broken file: the
+// editor needs the rest, and a run asks `failureOf` first.
+import type { Environment } from '../core/paths.ts';
+import { Secrets } from '../core/secrets.ts';
+import type { EffectiveSettings } from '../protocol/configuration.ts';
+import { projectFolders } from '../workspace/places.ts';
+import { type ConfigFile, checkConfigText } from './config-file.ts';
+import type { Settings } from './generated/settings.js';
+import { isSecretName } from './keys.ts';
+import {
+  defaultsLayer,
+  fileLayer,
+  type Layer,
+  mergeLayers,
+  originsOf,
+  plainLayer,
+  type ResolvedSettings,
+  readSettingsFiles,
+} from './layers.ts';
+import { Trust } from './trust.ts';
+import { expandSettings, variableLayers } from './variables.ts';
+
+export interface ConfigurationRequest {
+  /** The workspace's real path. Absent when no folder is open. */
+  root?: string;
+  env: Environment;
+  /** Apply settings whether or not they were approved. */
+  trustAll?: boolean;
+  /** A file as a trusted commit has it. What is the same there needs no approval. */
+  committedText?(path: string): Buffer | undefined;
+}
+
+export interface Configuration {
+  /** From the project's root down to the workspace. */
+  folders: string[];
+  files: ConfigFile[];
+  /** Lowest first, with variables filled in and without what awaits approval. */
+  layers: Layer[];
+  settings: ResolvedSettings;
+  /** The run's variables: the process's own, and `env` for those that it lacks. */
+  env: Environment;
+  trust: Trust;
+  /** The variables that the settings use, with no value for one that is unset. */
+  variablesUsed: Map<string, string | undefined>;
+}
+
+/** `choices` are flags or picks in the panel, and win over everything else. */
+export async function loadConfiguration(
+  { root, env: own, trustAll = false, committedText }: ConfigurationRequest,
+  choices: Settings[] = [],
+): Promise<Configuration> {
+  const folders = root === undefined ? [] : projectFolders(root);
+  const files = await readSettingsFiles(folders, own);
+  const trust = new Trust(folders[0], trustAll, committedText);
+  const written: Layer[] = [];
+  for (const file of files) {
+    const text = committedText?.(file.path)?.toString();
+    const committed =
+      text === undefined ? undefined : await checkConfigText(file.path, file.place, text);
+    written.push(trust.screen(fileLayer(file), committed && fileLayer(committed)));
+  }
+
+  const { env: added = {} } = expandSettings({ env: mergeLayers(written).env }, own, () => {});
+  const addedText = Object.entries(added).map(([name, value]) => [name, String(value)]);
+  const env: Environment = { ...Object.fromEntries(addedText), ...own };
+  const variablesUsed = new Map<string, string | undefined>();
+  const expanded = (layer: Layer): Layer => ({
+    ...layer,
+    settings: expandSettings(layer.settings, env, (name, value) => variablesUsed.set(name, value)),
+  });
+
+  const layers = [
+    defaultsLayer(),
+    ...written.map(expanded),
+    ...(await variableLayers(env)),
+    ...choices.map((settings) => plainLayer(settings, { scope: 'flag' })),
+  ];
+  const settings = mergeLayers(layers) as ResolvedSettings;
+  return { folders, files, layers, settings, env, trust, variablesUsed };
+}
+
+const HIDDEN = '********';
+
+/** A value of the settings as it may be shown. `name` is its key. */
+export function masked(
+  value: unknown,
+  name: string,
+  { variablesUsed, env }: Pick<Configuration, 'variablesUsed' | 'env'>,
+): unknown {
+  const secrets = new Secrets(
+    [...variablesUsed, ...Object.entries(env)].flatMap(
+      ([variable, text]) => (isSecretName(variable) && text) || [],
+    ),
+  );
+  const hide = (key: string, member: unknown): unknown => {
+    if (typeof member !== 'string') return member;
+    return isSecretName(key)
+      ? HIDDEN
+      : secrets.mask(member).replace(/(?<=:\/\/[^/:@]*:)[^/@]+(?=@)/, HIDDEN);
+  };
+  return JSON.parse(JSON.stringify({ [name]: value }, hide))[name];
+}
+
+export function effectiveSettings(
+  configuration: Configuration,
+  layers = configuration.layers,
+): EffectiveSettings {
+  const settings = mergeLayers(layers);
+  return {
+    settings: masked(settings, '', configuration) as Record<string, unknown>,
+    origins: originsOf(settings, layers),
+    unapproved: configuration.trust.unapproved.map(({ description }) => description),
+  };
+}

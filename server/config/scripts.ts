@@ -1,0 +1,57 @@
+import { readFileSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { digestOf } from '../workspace/places.ts';
+
+export interface NamedScript {
+  path: string;
+  /** Where it is in the command. */
+  start: number;
+  end: number;
+  /** Undefined when there is no such file. */
+  digest?: string;
+}
+
+const SCRIPT_ENDING = /\.(sh|bash|zsh|py|rb|pl|php|lua|ps1|cmd|bat|[cm]?[jt]s)$/;
+const PROJECT_FOLDER =
+  /\$\{?(CLAUDE|OXAGEN)_PROJECT_DIR(:-[^}]*)?\}?|\$\(git rev-parse --show-toplevel\)/;
+const WORD = new RegExp(
+  `(?:${PROJECT_FOLDER.source}|"[^"\\s]*"|[^\\s;|&<>()"'=])+|"[^"]*"|'[^']*'`,
+  'g',
+);
+const LARGEST_SCRIPT = 16 * 1024 * 1024;
+
+function digestIfScript(path: string): string | undefined {
+  try {
+    const info = statSync(path);
+    if (!info.isFile() || !(SCRIPT_ENDING.test(path) || info.mode & 0o111)) return undefined;
+    return info.size > LARGEST_SCRIPT
+      ? `${info.size} ${info.mtimeMs}`
+      : digestOf(readFileSync(path));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The project's or the user's own scripts that a command names. `folder` is where it runs. */
+export function scriptsNamed(command: string, folder: string): NamedScript[] {
+  return [...command.matchAll(WORD)].flatMap(({ 0: word, index: start }) => {
+    const written = word
+      .replace(/["']/g, '')
+      .replace(PROJECT_FOLDER, () => folder)
+      .replace(/^(~|\$HOME)(?=\/)/, homedir);
+    if (/[$`*{\n]|^-|:\/\/|^\/(usr|bin|dev|opt)\//.test(written)) return [];
+    const path = resolve(folder, written);
+    const digest = digestIfScript(path);
+    const looksLikeOne = written.includes('/') && (SCRIPT_ENDING.test(written) || start === 0);
+    return digest || looksLikeOne ? { path, start, end: start + word.length, digest } : [];
+  });
+}
+
+/** Those named anywhere in a setting's value. */
+export function scriptsIn(value: unknown, folder: string): NamedScript[] {
+  if (typeof value === 'string') return scriptsNamed(value, folder);
+  return typeof value === 'object' && value
+    ? Object.values(value).flatMap((member) => scriptsIn(member, folder))
+    : [];
+}

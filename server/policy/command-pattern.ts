@@ -1,0 +1,137 @@
+import { posix } from 'node:path';
+import { type ExecAct, hasHole, OPEN_HOLE } from './act.ts';
+import {
+  byProgram,
+  LEADING_VALUED,
+  programOf,
+  programs,
+  readCommandLine,
+} from './shell/options.ts';
+import { best, type Match, matchesWildcard, matchWithHoles, worst } from './wildcard.ts';
+
+/** Programs whose operands are files, in any order, rather than a subcommand and its own. */
+const FILE_PROGRAMS = programs(
+  'touch rm rmdir mkdir cat cp mv ln chmod chown tee shred unlink truncate head tail less curl wget dd',
+);
+
+const SYNONYMS = byProgram<Record<string, string>>({
+  'rm cp chmod chown': { '-R': '-r', '--recursive': '-r', '--force': '-f' },
+  git: { '--force': '-f', '--delete': '-d' },
+});
+
+/** `x:*` is Claude Code's older spelling of `x *`. Quotes only group words. */
+export function wordsOfPattern(pattern: string): string[] {
+  const words = pattern.replace(/:\*$/, ' *').match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
+}
+
+/** A last ` *` may also match nothing at all. */
+const spellings = (text: string): string[] =>
+  text.endsWith(' *') ? [text, text.slice(0, -2)] : [text];
+
+/** An allow rule covers a command only as it is written. */
+export function allowMatcher(pattern: string): (act: ExecAct) => Match {
+  const texts = spellings(wordsOfPattern(pattern).join(' '));
+  return ({ argv, isAltered }) => {
+    const text = argv.join(' ');
+    return !isAltered && texts.some((each) => matchesWildcard(each, text)) ? 'yes' : 'no';
+  };
+}
+
+interface Shape {
+  flags: string[];
+  operands: string[];
+}
+
+function shapeOf(program: string, args: string[], valued: string | undefined): Shape {
+  const leading = readCommandLine(args, valued, true);
+  const rest =
+    args.includes('--') && !leading.operands.includes('--')
+      ? { options: [], operands: leading.operands }
+      : readCommandLine(leading.operands);
+  const synonyms = SYNONYMS.get(program) ?? {};
+  const flags = [...leading.options, ...rest.options].flatMap(([flag, value]) => {
+    const usual = (Object.hasOwn(synonyms, flag) && synonyms[flag]) || flag;
+    return value === undefined ? [flag, usual] : [flag, usual, `${flag}=${value}`];
+  });
+  const tidy = (word: string): string =>
+    word.includes('://') ? word : posix.normalize(word).replace(/(?<=.)\/$/, '');
+  return { flags, operands: FILE_PROGRAMS.has(program) ? rest.operands.map(tidy) : rest.operands };
+}
+
+function flagMatch(program: string, wanted: string, shape: Shape): Match {
+  const usual = SYNONYMS.get(program)?.[wanted.replace(/\*$/, '')];
+  const has = (flag: string): boolean => flag === usual || matchesWildcard(wanted, flag);
+  if (shape.flags.some(has)) return 'yes';
+  return [...shape.flags, ...shape.operands].some(
+    (word) => word.startsWith(OPEN_HOLE) || (/^--?./.test(word) && hasHole(word)),
+  )
+    ? 'maybe'
+    : 'no';
+}
+
+function operandsMatch(program: string, wanted: string[], given: string[]): Match {
+  const anywhere = (pattern: string, words: string[]): Match =>
+    best(words.map((word) => matchWithHoles(pattern, word)));
+  if (FILE_PROGRAMS.has(program)) return worst(wanted.map((pattern) => anywhere(pattern, given)));
+  const firstGap = wanted.includes('*') ? wanted.indexOf('*') : wanted.length;
+  const firstOpen = given.findIndex((word) => word.includes(OPEN_HOLE));
+  return worst(
+    wanted.map((pattern, index): Match => {
+      if (pattern === '*') return 'yes';
+      const match =
+        index > firstGap
+          ? anywhere(pattern, given.slice(firstGap))
+          : anywhere(pattern, given.slice(index, index + 1));
+      return match === 'no' && firstOpen >= 0 && firstOpen < index ? 'maybe' : match;
+    }),
+  );
+}
+
+/**
+ * A restriction covers a command however it is spelled: by any path to the program, with its
+ * options joined, split, reordered or put before the subcommand.
+ */
+export function restrictionMatcher(pattern: string): (act: ExecAct) => Match {
+  const [first = '', ...args] = wordsOfPattern(pattern);
+  const wantedProgram = programOf(first);
+  const texts = spellings([wantedProgram, ...args].join(' '));
+  const isOpen = pattern.trimEnd().endsWith('*');
+  const wanted = readCommandLine(args.at(-1) === '*' ? args.slice(0, -1) : args);
+  const wantedFlags = wanted.options
+    .map(([flag, value]) => (value ? `${flag}=${value}` : flag))
+    .filter((flag) => flag !== '-*');
+  const start = wantedProgram.split('*')[0] ?? '';
+
+  function shapeMatch(program: string, shape: Shape): Match {
+    const hasMore =
+      shape.operands.length > wanted.operands.length && !wanted.operands.includes('*');
+    if (!isOpen && (wanted.operands.length === 0 || (hasMore && !FILE_PROGRAMS.has(program))))
+      return 'no';
+    const flags = wantedFlags.map((flag) => flagMatch(program, flag, shape));
+    return worst([...flags, operandsMatch(program, wanted.operands, shape.operands)]);
+  }
+
+  return ({ argv: [word = '', ...given] }) => {
+    const program = programOf(word);
+    if (!program.startsWith(start) && !hasHole(program)) return 'no';
+    const text = [program, ...given].join(' ');
+    const asWritten = best(texts.map((each) => matchWithHoles(each, text)));
+    const sameProgram = matchWithHoles(wantedProgram, program);
+    if (asWritten === 'yes' || sameProgram === 'no')
+      return hasHole(program) || start !== wantedProgram || asWritten === 'yes' ? asWritten : 'no';
+    const valued = LEADING_VALUED.get(program);
+    const shapes = [shapeOf(program, given, valued)];
+    // Of a program that we don't know, any leading option might take the next word.
+    if (valued === undefined && !FILE_PROGRAMS.has(program)) {
+      const leading = given.filter(
+        (each, index) => each.startsWith('-') && !given[index + 1]?.startsWith('-'),
+      );
+      shapes.push(shapeOf(program, given, leading.join(' ')));
+    }
+    return best([
+      asWritten,
+      ...shapes.map((shape) => worst([sameProgram, shapeMatch(program, shape)])),
+    ]);
+  };
+}

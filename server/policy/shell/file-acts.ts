@@ -1,0 +1,84 @@
+// From the words that name files to the files themselves.
+import { stat } from 'node:fs/promises';
+import { isAbsolute, join, resolve } from 'node:path';
+import type { FileFinder } from '../../core/policy.ts';
+import { type FileAct, HOLE, hasHole, piecesOf } from '../act.ts';
+import type { FileUse } from './file-uses.ts';
+
+/** Writing to these keeps nothing, and reading them shows no file. */
+const STREAM = /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)$/;
+const SWEEP_TIME_MS = 10_000;
+
+export interface LocatedUse extends FileUse {
+  cwd: string;
+  /** A redirect, which unlike an argument needs an allow of its own. */
+  isRedirect?: boolean;
+}
+
+/** A path that starts with a hole could be anywhere. */
+export function locate(cwd: string, word: string): string {
+  const text = piecesOf(word).join(HOLE);
+  if (text.startsWith(HOLE)) return text;
+  return hasHole(cwd) && !isAbsolute(text) ? `${cwd}/${text}` : resolve(cwd, text);
+}
+
+async function sweptFiles(
+  { listFiles }: FileFinder,
+  folder: string,
+  filters: string[],
+): Promise<string[]> {
+  try {
+    return await listFiles(folder, filters, AbortSignal.timeout(SWEEP_TIME_MS));
+  } catch {
+    // Too large to look through, or filtered in a way that we can't follow.
+    return [join(folder, HOLE)];
+  }
+}
+
+/** `guardsPaths` says whether any rule could object to a file that is changed along the way. */
+export async function fileActsOf(
+  use: LocatedUse,
+  finder: FileFinder,
+  guardsPaths: boolean,
+): Promise<FileAct[]> {
+  const { realPath } = finder;
+  const { word, folder = '.', sweep, isRedirect } = use;
+  if (STREAM.test(word)) return [];
+  const kind = use.kind === 'write' ? 'write' : 'read';
+  const implied = !(isRedirect && kind === 'write');
+  const cwd = locate(use.cwd, folder);
+  const named = locate(cwd, word);
+  const isGuess = use.kind === 'mention' || use.kind === 'quote' || use.kind === 'list';
+  if (hasHole(named))
+    return isGuess && hasHole(word)
+      ? []
+      : [{ kind, path: named, implied, isMissing: isGuess && !/^\.env/.test(word) }];
+
+  // The system follows a link before it applies "..", so the word is not tidied first.
+  const spelled = isAbsolute(word) ? word : `${cwd}/${word}`;
+  const info = await stat(spelled).catch(() => undefined);
+  if ((use.kind === 'quote' && !info?.isFile()) || (use.kind === 'list' && !info?.isDirectory()))
+    return [];
+  const path = await realPath(info ? spelled : named).catch(() => named);
+  // A folder that is merely mentioned, such as "/", is not read.
+  const isMissing =
+    kind === 'read' && (!info || (use.kind === 'mention' && !sweep && info.isDirectory()));
+  const own: FileAct = { kind, path, named, implied, isMissing };
+  if (!sweep || !info?.isDirectory() || (kind === 'write' && !guardsPaths)) return [own];
+
+  const files = await sweptFiles(finder, path, sweep.filters);
+  const follows = sweep.filters.includes('--follow') || sweep.filters.includes('-L');
+  const reals = follows ? await Promise.all(files.map(realPath)) : files;
+  return [
+    own,
+    ...files.map(
+      (file, index): FileAct => ({
+        kind,
+        path: reals[index] ?? file,
+        named: file,
+        implied,
+        isSwept: true,
+      }),
+    ),
+  ];
+}

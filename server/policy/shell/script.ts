@@ -1,0 +1,334 @@
+// Takes a script apart into every simple command that it could run, and every file that they name.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  type Assignment,
+  type Command,
+  forEachChild,
+  parse,
+  type Redirection,
+  type SyntaxNode,
+} from 'unbash';
+import type { Environment } from '../../core/paths.ts';
+import type { FileFinder } from '../../core/policy.ts';
+import { type ExecAct, type FileAct, HOLE, hasHole, OPEN_HOLE, piecesOf } from '../act.ts';
+import type { Boundaries } from '../built-in.ts';
+import { fileActsOf, type LocatedUse, locate } from './file-acts.ts';
+import { fileUsesOf } from './file-uses.ts';
+import { programs, readCommandLine } from './options.ts';
+import { isHarmlessVariable, isReadOnly } from './read-only.ts';
+import { Scope } from './scope.ts';
+import { expandParts, expandText, expandWord, type WordContext } from './words.ts';
+import { launchesOf, TRANSPARENT } from './wrappers.ts';
+
+export interface Surroundings {
+  bounds: Boundaries;
+  env: Environment;
+  finder: FileFinder;
+  guardsPaths: boolean;
+}
+
+/** Past these, the rest of a script counts as a command that can't be known. */
+const MOST_COMMANDS = 2000;
+const DEEPEST = 12;
+const MOST_ROUNDS = 100;
+
+const UNKNOWN_COMMAND: ExecAct = {
+  kind: 'exec',
+  argv: [OPEN_HOLE],
+  isHarmless: false,
+  isAltered: false,
+};
+const SETS_VARIABLES = programs(
+  'read readarray mapfile getopts unset let declare typeset local export readonly printf',
+);
+/** Stands for a hole in text that is parsed again. */
+const UNKNOWN_VARIABLE = '$9';
+
+class TooComplex extends Error {}
+
+class ScriptReader {
+  readonly commands: ExecAct[] = [];
+  readonly uses: LocatedUse[] = [];
+  private readonly functions = new Map<string, SyntaxNode>();
+  private depth = 0;
+  private visits = 0;
+
+  constructor(private readonly bounds: Boundaries) {}
+
+  script(text: string, scope: Scope, input?: string): void {
+    this.nested(() => this.visit(parse(piecesOf(text).join(UNKNOWN_VARIABLE)), scope, input));
+  }
+
+  private nested(read: () => void): void {
+    if (++this.depth > DEEPEST) throw new TooComplex();
+    read();
+    this.depth--;
+  }
+
+  /** `input` is what standard input holds: its text, a hole, or undefined for nothing. */
+  private visit(node: SyntaxNode, scope: Scope, input?: string): void {
+    const children = (within: Scope): void =>
+      forEachChild(node, (child) => this.visit(child, within, input));
+    switch (node.type) {
+      case 'Script':
+        if (node.errors?.length) this.commands.push(UNKNOWN_COMMAND);
+        children(scope);
+        break;
+      case 'Command':
+        this.command(node, scope, input);
+        break;
+      case 'Statement':
+        children(node.background ? scope.copy() : scope);
+        break;
+      case 'Subshell':
+      case 'CommandExpansion':
+      case 'ProcessSubstitution':
+      case 'Coproc':
+        children(scope.copy());
+        break;
+      case 'Pipeline':
+        for (const [index, each] of node.commands.entries()) {
+          this.visit(
+            each,
+            node.commands.length > 1 ? scope.copy() : scope,
+            index > 0 ? OPEN_HOLE : input,
+          );
+        }
+        break;
+      case 'AndOr':
+        this.andOr(node, scope, input);
+        break;
+      case 'Redirected':
+        this.visit(node.command, scope, this.redirects(node.redirects, scope) ?? input);
+        break;
+      case 'If':
+      case 'Case':
+      case 'Elif':
+        forEachChild(node, (child) =>
+          this.branch(scope, (branch) => this.visit(child, branch, input)),
+        );
+        break;
+      case 'For':
+        this.forLoop(node, scope, input);
+        break;
+      case 'Select':
+      case 'While':
+      case 'ArithmeticFor':
+        if (node.type === 'Select') scope.set(node.name.value, HOLE);
+        this.loop(scope, children);
+        break;
+      case 'Function':
+        this.functions.set(node.name.value, node.body);
+        this.visit(node.body, scope.copy(), OPEN_HOLE);
+        break;
+      case 'ArithmeticWord':
+        // Arithmetic can assign to any name in it.
+        if (/^[a-z_]\w*$/i.test(node.value)) scope.set(node.value, HOLE);
+        children(scope);
+        break;
+      case 'ParameterExpansion':
+        children(scope);
+        if (node.operation?.type === 'Default' && node.operation.operator.endsWith('='))
+          scope.set(node.parameter, HOLE);
+        break;
+      default:
+        children(scope);
+    }
+  }
+
+  private branch(scope: Scope, read: (branch: Scope) => void): boolean {
+    const branch = scope.copy();
+    read(branch);
+    return scope.join(branch);
+  }
+
+  /** Reads a body again until one more round would teach nothing new. */
+  private loop(scope: Scope, read: (round: Scope) => void): void {
+    while (this.branch(scope, read));
+  }
+
+  private andOr(node: Extract<SyntaxNode, { type: 'AndOr' }>, scope: Scope, input?: string): void {
+    let chain = scope;
+    for (const [index, each] of node.commands.entries()) {
+      // After `&&` everything before has run. After `||`, only the first is sure to have.
+      if (index === 1 || node.operators[index - 1] === '||') chain = scope.copy();
+      this.visit(each, chain, input);
+      if (index > 0) scope.join(chain);
+    }
+  }
+
+  private forLoop(node: Extract<SyntaxNode, { type: 'For' }>, scope: Scope, input?: string): void {
+    for (const word of node.wordlist ?? []) this.visit(word, scope);
+    const values = node.wordlist?.flatMap((word) => expandWord(word, this.context(scope))) ?? [
+      HOLE,
+    ];
+    for (const value of values.length > MOST_ROUNDS ? [HOLE] : values) {
+      const round = (within: Scope): void => {
+        within.set(node.name.value, piecesOf(value).join(HOLE));
+        this.visit(node.body, within, input);
+      };
+      if (hasHole(value)) this.loop(scope, round);
+      else this.branch(scope, round);
+    }
+  }
+
+  private context(scope: Scope): WordContext {
+    const output = (text: string): string => {
+      const command = text.replace(/^(\$\(|`)\s*|\s*[)`]$/g, '');
+      if (/^mktemp( -d)?$/.test(command)) return join(this.bounds.temps[0] ?? '/tmp', 'tmp.XXXXXX');
+      if (command === 'git rev-parse --show-toplevel') return this.bounds.project;
+      return command === 'pwd' ? scope.cwd : HOLE;
+    };
+    return { variable: (name) => scope.variable(name), output, cwd: scope.cwd };
+  }
+
+  /** Returns the standard input that the redirects give, if they give one. */
+  private redirects(redirects: readonly Redirection[], scope: Scope): string | undefined {
+    let input: string | undefined;
+    for (const redirect of redirects) {
+      forEachChild(redirect, (child) => this.visit(child, scope));
+      const context = this.context(scope);
+      if (redirect.type === 'HereDoc') {
+        input = redirect.body.parts
+          ? expandParts(redirect.body.parts, context)
+          : redirect.body.text;
+      } else if (redirect.type === 'HereString') {
+        input = redirect.target && expandText(redirect.target, context);
+      } else if (redirect.target) {
+        const { operator, target } = redirect;
+        if (operator.startsWith('<')) input = OPEN_HOLE;
+        if (operator.endsWith('&') && /^(\d+-?|-)$/.test(target.value)) continue;
+        const kinds = (['read', 'write'] as const).filter((kind) =>
+          operator.includes(kind === 'read' ? '<' : '>'),
+        );
+        for (const word of expandWord(target, context)) {
+          if (/^\/dev\/(tcp|udp)\//.test(word))
+            this.commands.push({ ...UNKNOWN_COMMAND, argv: [word] });
+          for (const cwd of scope.folders)
+            this.uses.push(...kinds.map((kind) => ({ kind, word, cwd, isRedirect: true })));
+        }
+      }
+    }
+    return input;
+  }
+
+  private valueOf({ name, value, append, index }: Assignment, scope: Scope): string {
+    if (value.type === 'ArrayValue' || index) return HOLE;
+    return (append ? scope.variable(name) : '') + expandText(value, this.context(scope));
+  }
+
+  private command(node: Command, scope: Scope, piped?: string): void {
+    const assignments = node.prefix.filter((item) => item.type === 'Assignment');
+    const words = [...(node.name ? [node.name] : []), ...node.args];
+    for (const item of [...assignments, ...words]) this.visit(item, scope);
+    const input = this.redirects(node.redirects, scope) ?? piped;
+    const argv = words.flatMap((word) =>
+      word.type === 'Word'
+        ? expandWord(word, this.context(scope))
+        : `${word.name}=${this.valueOf(word, scope)}`,
+    );
+    const given = assignments.map((each) => `${each.name}=${this.valueOf(each, scope)}`);
+    if (argv.length > 0) this.run(argv, given, scope, input);
+    else this.assign(given, scope);
+  }
+
+  private assign(assignments: string[], scope: Scope): void {
+    for (const assignment of assignments) {
+      const name = assignment.slice(0, assignment.indexOf('='));
+      // A variable that programs already see, such as PATH, changes what later commands do.
+      const isSeen =
+        /^(PATH|IFS|CDPATH|ENV|BASH.*|LD_.*|GIT_.*)$/.test(name) || scope.isExported(name);
+      if (isSeen && !isHarmlessVariable(name))
+        this.commands.push({ ...UNKNOWN_COMMAND, argv: ['export', assignment] });
+      scope.set(name, assignment.slice(name.length + 1));
+    }
+  }
+
+  private run(
+    argv: string[],
+    assignments: string[],
+    scope: Scope,
+    input?: string,
+    wasAltered = false,
+  ): void {
+    if (++this.visits > MOST_COMMANDS) throw new TooComplex();
+    const [name = '', ...args] = argv;
+    const isAltered =
+      wasAltered || assignments.some((each) => !isHarmlessVariable(each.split('=', 1)[0] ?? ''));
+    const launches = launchesOf(argv, input ?? '');
+    const isHarmless =
+      !isAltered && (launches.length > 0 ? TRANSPARENT.has(name) : isReadOnly(argv));
+    this.commands.push({ kind: 'exec', argv, isHarmless, isAltered });
+    if (launches.length === 0 || name === 'find' || name === 'git') {
+      const uses = fileUsesOf(argv, input);
+      for (const cwd of scope.folders) this.uses.push(...uses.map((use) => ({ ...use, cwd })));
+    }
+
+    for (const { runs, assignments: more = [], folder } of launches) {
+      const inner = /^(eval|command|builtin)$/.test(name) ? scope : scope.copy();
+      if (folder) inner.folders = scope.folders.map((cwd) => locate(cwd, folder));
+      if (typeof runs !== 'string') {
+        this.nested(() =>
+          this.run(
+            runs,
+            [...assignments, ...more],
+            inner,
+            name === 'xargs' ? undefined : input,
+            isAltered,
+          ),
+        );
+        continue;
+      }
+      // Unknown text in a script can be a whole command of its own.
+      if (hasHole(runs)) this.commands.push(UNKNOWN_COMMAND);
+      if (inner !== scope) inner.keepExported();
+      for (const each of assignments)
+        inner.set(each.split('=', 1)[0] ?? '', each.replace(/^[^=]*=/, ''));
+      this.script(runs, inner, input === runs ? undefined : input);
+    }
+
+    const body = this.functions.get(name);
+    if (body) this.nested(() => this.branch(scope, (branch) => this.visit(body, branch, input)));
+    this.changeScope(name, args, scope);
+  }
+
+  private changeScope(name: string, args: string[], scope: Scope): void {
+    if (name === 'source' || name === '.' || name === 'shopt' || hasHole(name)) scope.forgetAll();
+    if (SETS_VARIABLES.has(name) && (name !== 'printf' || args[0] === '-v')) {
+      for (const word of args) {
+        const [, variable, value] = /^(\w+)(?:=(.*))?/s.exec(word) ?? [];
+        if (variable)
+          scope.set(
+            variable,
+            name !== 'let' && !args[0]?.startsWith('-') && value !== undefined ? value : HOLE,
+          );
+        else if (hasHole(word[0] ?? '') || (word === '-n' && name !== 'read')) scope.forgetAll();
+      }
+    }
+    if (name !== 'cd' && name !== 'pushd' && name !== 'popd') return;
+    const [target = name === 'cd' ? scope.variable('HOME') : '-'] = readCommandLine(args).operands;
+    const reached = scope.folders.map((cwd) => (target === '-' ? HOLE : locate(cwd, target)));
+    // If the folder isn't there, the script may go on from where it was.
+    const mayFail = reached.some((folder) => !hasHole(folder) && !existsSync(folder));
+    scope.folders = [...new Set([...reached, ...(mayFail ? scope.folders : [])])];
+  }
+}
+
+export async function readScript(
+  text: string,
+  { bounds, env, finder, guardsPaths }: Surroundings,
+): Promise<(ExecAct | FileAct)[]> {
+  const reader = new ScriptReader(bounds);
+  try {
+    reader.script(text, new Scope(env, [bounds.workspace]));
+  } catch (error) {
+    if (!(error instanceof TooComplex || error instanceof RangeError)) throw error;
+    reader.commands.push(UNKNOWN_COMMAND);
+  }
+  const distinct = new Map(reader.uses.map((use) => [JSON.stringify(use), use]));
+  const files = await Promise.all(
+    [...distinct.values()].map((use) => fileActsOf(use, finder, guardsPaths)),
+  );
+  return [...reader.commands, ...files.flat()];
+}

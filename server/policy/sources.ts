@@ -1,0 +1,119 @@
+// Each dialect resolves its own rules. The engine then weighs what the sources say.
+import { isRecord } from '../core/text.ts';
+import { type Act, isFileAct } from './act.ts';
+import { type Effect, type Rule, type RuleOrigin, ruleOf, splitRule } from './rule.ts';
+import { namesTool } from './tool-names.ts';
+
+export interface Opinion {
+  rule: Rule;
+  /** It depends on something that can't be known before the command runs. */
+  isDoubtful: boolean;
+}
+
+export interface RuleSource {
+  rules: Rule[];
+  opinionsOn(act: Act): Opinion[];
+}
+
+/** Every rule that matches has its say. */
+export function listSource(rules: Rule[]): RuleSource {
+  return {
+    rules,
+    opinionsOn(act) {
+      const opinions: Opinion[] = [];
+      for (const rule of rules) {
+        const match = rule.match(act);
+        if (match !== 'no') opinions.push({ rule, isDoubtful: match === 'maybe' });
+      }
+      return opinions;
+    },
+  };
+}
+
+/** As in Neoism, the last match wins. A doubtful one can't hide an earlier restriction. */
+export function lastMatchSource(rules: Rule[]): RuleSource {
+  const all = listSource(rules);
+  return {
+    rules,
+    opinionsOn(act) {
+      const opinions = all.opinionsOn(act);
+      return opinions.slice(
+        Math.max(
+          0,
+          opinions.findLastIndex(({ isDoubtful }) => !isDoubtful),
+        ),
+      );
+    },
+  };
+}
+
+/** The rules of a Neoism permission map, with tools sorted as Neoism sorts them, so `*` is first. */
+export function rulesOfMap(
+  map: unknown,
+  originOf: (path: string[]) => RuleOrigin,
+  isOutside: (path: string) => boolean,
+): Rule[] {
+  const entries = (value: unknown, at: string[]): [string, unknown, string[]][] =>
+    isRecord(value)
+      ? Object.entries(value).map(([key, inner]) => [key, inner, [...at, key]])
+      : [['*', value, at]];
+  if (map === undefined) return [];
+  return entries(map, [])
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .flatMap(([name, patterns, at]) =>
+      entries(patterns, at).flatMap(([glob, effect, path]) => {
+        const isExternal = name === 'external_directory';
+        const pattern = glob === '*' ? undefined : glob.replace(/^\*\*\//, '');
+        const text = pattern ? `${name}(${glob})` : name;
+        const rule = ruleOf(effect as Effect, text, originOf(path), {
+          tool: isExternal ? '*' : name,
+          pattern,
+        });
+        if (!rule) return [];
+        // A map's `"*": "deny"` is about whole calls, and is undone by `"bash": "allow"`.
+        const applies = (act: Act): boolean => {
+          if (isExternal) return isFileAct(act) && isOutside(act.path);
+          return act.kind !== 'run' && !(name === '*' && !pattern && isFileAct(act) && act.implied);
+        };
+        return { ...rule, match: (act: Act) => (applies(act) ? rule.match(act) : 'no') };
+      }),
+    );
+}
+
+export interface Limit {
+  only?: string[];
+  never: string[];
+}
+
+/** Whether a limit leaves the model any use of a tool. */
+export function limitKeeps({ only, never }: Limit, id: string): boolean {
+  const lists = (texts: string[], isWhole: boolean): boolean =>
+    texts.some((text) => {
+      const { tool = '', pattern } = splitRule(text) ?? {};
+      return namesTool(tool, id) && !(isWhole && pattern);
+    });
+  return !lists(never, true) && (only === undefined || lists(only, false));
+}
+
+/** The patterns of a limit, such as `Bash(git diff *)`: a tool listed with them may do no more. */
+export function limitSource({ only = [], never }: Limit, origin: RuleOrigin): RuleSource {
+  const compile = (effect: Effect, texts: string[]): Rule[] =>
+    texts.flatMap((text) => ruleOf(effect, text, origin) ?? []);
+  const permitted = compile('allow', only);
+  const beyond = compile('deny', [
+    ...new Set(permitted.flatMap(({ tool, pattern }) => (pattern ? tool : []))),
+  ]).map(
+    (rule): Rule => ({
+      ...rule,
+      text: `tools: ${only.join(', ')}`,
+      match(act) {
+        const isOwn =
+          act.kind !== 'run' && !(isFileAct(act) && (act.implied || act.tool === 'bash'));
+        return isOwn && permitted.every((each) => each.match(act) !== 'yes')
+          ? rule.match(act)
+          : 'no';
+      },
+    }),
+  );
+  return listSource([...compile('deny', never).filter(({ pattern }) => pattern), ...beyond]);
+}

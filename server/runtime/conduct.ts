@@ -1,0 +1,92 @@
+// The middle of a turn: what happens around the loop once the message is stored.
+
+import type { Gate } from '../agent/executor.ts';
+import { runAgent } from '../agent/loop.ts';
+import { presentInstructions } from '../context/instructions.ts';
+import { problemOf } from '../core/failure.ts';
+import type { TurnEnd } from '../protocol/log.ts';
+import type { Problem } from '../protocol/problem.ts';
+import type { RunParts } from './assemble.ts';
+import type { TurnHooks } from './hooks.ts';
+import type { Ledger } from './ledger.ts';
+import { limitReached } from './limits.ts';
+import type { Selection } from './selection.ts';
+import type { Setup } from './setup.ts';
+
+/** How often Stop hooks may send the agent back to work. */
+const MOST_RETURNS = 8;
+
+export interface Conduct extends Selection {
+  root: string;
+  conversationId: string;
+  setup: Setup;
+  parts: RunParts;
+  gate: Gate;
+  ledger: Ledger;
+  hooks?: TurnHooks;
+  notify(text: string): void;
+  signal: AbortSignal;
+}
+
+async function work(turn: Conduct): Promise<TurnEnd> {
+  const { setup, parts, gate, ledger, hooks, agent, command, signal } = turn;
+  const { log } = gate;
+  if (command) {
+    const { expandCommand } = await import('./slash-command.ts');
+    const text = await expandCommand(command, turn.typed, {
+      ...turn,
+      gate: { ...gate, tools: parts.allTools },
+    });
+    log.append({ type: 'context', source: `/${command.name}`, text });
+  }
+
+  const { maxSteps: own, steps, maxTurns } = agent?.fields ?? {};
+  const limits = {
+    ...setup.settings,
+    maxSteps: Math.min(setup.settings.maxSteps, own ?? steps ?? maxTurns ?? Infinity),
+  };
+  async function beforeRequest(): Promise<Problem | undefined> {
+    for (const path of ledger.touched.splice(0)) {
+      for (const instructions of await parts.guidance.onTouch(path)) {
+        const text = presentInstructions(instructions);
+        if (!ledger.contexts.has(text))
+          log.append({ type: 'context', source: instructions.source, text });
+      }
+    }
+    parts.guidance.takeNotices().forEach(turn.notify);
+    if (hooks?.halt !== undefined)
+      return { code: 'hook', message: hooks.halt, hint: 'A hook ended the turn.' };
+    return limitReached(limits, ledger.steps, ledger.spentUsd);
+  }
+
+  for (let returns = 0; ; returns++) {
+    const end = await runAgent(
+      { ...gate, model: parts.model, system: parts.system, beforeRequest },
+      signal,
+    );
+    if (!hooks || end.status !== 'complete') return end;
+    const fields = { stop_hook_active: returns > 0, last_assistant_message: ledger.lastAnswer };
+    const { block, halt } = await hooks.run({ event: 'Stop', fields }, signal);
+    if (block === undefined || halt !== undefined) return end;
+    if (returns === MOST_RETURNS) {
+      const message = `A Stop hook still objects after ${MOST_RETURNS} more rounds: ${block}`;
+      return {
+        status: 'incomplete',
+        problem: { code: 'hook', message, hint: 'Look at what it asks for.' },
+      };
+    }
+    log.append({
+      type: 'context',
+      source: 'a Stop hook',
+      text: `A hook says that you are not done: ${block}`,
+    });
+  }
+}
+
+/** Never rejects. */
+export function conduct(turn: Conduct): Promise<TurnEnd> {
+  return work(turn).catch(
+    (error): TurnEnd =>
+      turn.signal.aborted ? { status: 'stopped' } : { status: 'failed', problem: problemOf(error) },
+  );
+}

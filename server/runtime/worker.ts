@@ -1,0 +1,63 @@
+import type { Definition } from '../config/definitions/definition.ts';
+import { schemaAt } from '../config/schema.ts';
+import { messageOf } from '../core/failure.ts';
+import type { Model } from '../core/model.ts';
+import { withCost } from '../models/cost.ts';
+import type { Effort } from '../models/request.ts';
+import { withRetry } from '../models/retry.ts';
+import { type Route, routeTo } from '../models/route.ts';
+import { connectModel } from '../models/sdk-model.ts';
+import type { Selection } from './selection.ts';
+import type { Setup } from './setup.ts';
+
+/** A pinned model wins, then the command's, the agent's and the default. */
+export function workerRoute(
+  { settings, access }: Setup,
+  owners: Definition[],
+  notices: string[],
+): Route {
+  if (settings.workerModel) return routeTo(settings.workerModel, access);
+  for (const { kind, name, fields } of owners) {
+    try {
+      if (fields.model && fields.model !== 'inherit') return routeTo(fields.model, access);
+    } catch (error) {
+      // A shared definition names its author's model, for which this person may have no key.
+      notices.push(
+        `The ${kind} "${name}" runs on the usual model instead of its own. ${messageOf(error)}`,
+      );
+    }
+  }
+  return routeTo(settings.model, access);
+}
+
+function effortOf({ settings, layers }: Setup, owners: Definition[]): Effort | undefined {
+  const isPinned = layers.some(
+    ({ scope, settings: own }) => own.effort && (scope === 'flag' || scope === 'environment'),
+  );
+  const known = schemaAt('settings', ['effort'])?.enum ?? [];
+  const wanted = owners
+    .map(({ fields }) => fields.effort ?? fields.variant)
+    .find((level) => known.includes(level ?? ''));
+  return isPinned ? settings.effort : ((wanted as Effort | undefined) ?? settings.effort);
+}
+
+export async function buildWorker(
+  setup: Setup,
+  { agent, command, conversationId }: Selection & { conversationId: string },
+): Promise<{ model: Model; effort?: Effort; notices: string[] }> {
+  const { settings, network } = setup;
+  const owners = [command, agent].filter((owner) => owner !== undefined);
+  const notices: string[] = [];
+  const route = workerRoute(setup, owners, notices);
+  const effort = effortOf(setup, owners);
+  const { temperature, topP } = agent?.fields ?? {};
+  const tuning = {
+    effort,
+    temperature,
+    topP,
+    verbosity: settings.textVerbosity,
+    cacheKey: conversationId,
+  };
+  const model = await connectModel(route, network, tuning);
+  return { model: withCost(withRetry(model, settings.maxRetries), route), effort, notices };
+}
