@@ -115,6 +115,8 @@ export type EntryBody =
       mode: Mode;
       effort?: string;
       agent?: string;
+      /** A few words on the sandbox around commands, starting with "on" or "off". */
+      sandbox?: string;
       system?: string;
       tools?: ToolSpec[];
     }
