@@ -24,8 +24,12 @@ export interface ExecAct {
   argv: string[];
   /** It only reads, or only starts another command that is judged by itself. */
   isHarmless: boolean;
-  /** Variables were set for it that could change what it does. */
+  /** The variables that are set for it, as `NAME=value`. */
+  assignments: string[];
+  /** One of them could change what it does. */
   isAltered: boolean;
+  /** Only a string in another language's code. A rule can forbid it, but none has to allow it. */
+  implied?: boolean;
 }
 
 /** What rules are matched against: a call's actions, with a script taken apart. */

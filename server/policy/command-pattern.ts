@@ -20,9 +20,11 @@ const SYNONYMS = byProgram<Record<string, string>>({
 });
 
 /** `x:*` is Claude Code's older spelling of `x *`. Quotes only group words. */
-export function wordsOfPattern(pattern: string): string[] {
+export function wordsOfPattern(pattern: string, home = '~'): string[] {
   const words = pattern.replace(/:\*$/, ' *').match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
-  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
+  return words.map((word) =>
+    word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2').replace(/^(~|\$HOME)(?=$|[/*])/, () => home),
+  );
 }
 
 /** A last ` *` may also match nothing at all. */
@@ -30,13 +32,18 @@ const spellings = (text: string): string[] =>
   text.endsWith(' *') ? [text, text.slice(0, -2)] : [text];
 
 /** An allow rule covers a command only as it is written. */
-export function allowMatcher(pattern: string): (act: ExecAct) => Match {
-  const texts = spellings(wordsOfPattern(pattern).join(' '));
-  return ({ argv, isAltered }) => {
-    const text = argv.join(' ');
-    return !isAltered && texts.some((each) => matchesWildcard(each, text)) ? 'yes' : 'no';
-  };
+export function allowMatcher(pattern: string, home: string): (act: ExecAct) => Match {
+  const texts = spellings(wordsOfPattern(pattern, home).join(' '));
+  const covers = (words: string[]): boolean =>
+    texts.some((text) => matchesWildcard(text, words.join(' ')));
+  return ({ argv, assignments, isAltered }) =>
+    (!isAltered && covers(argv)) || (texts[0]?.includes('=') && covers([...assignments, ...argv]))
+      ? 'yes'
+      : 'no';
 }
+
+const tidy = (word: string): string =>
+  word.includes('://') || word === '' ? word : posix.normalize(word).replace(/(?<=.)\/$/, '');
 
 interface Shape {
   flags: string[];
@@ -54,8 +61,6 @@ function shapeOf(program: string, args: string[], valued: string | undefined): S
     const usual = (Object.hasOwn(synonyms, flag) && synonyms[flag]) || flag;
     return value === undefined ? [flag, usual] : [flag, usual, `${flag}=${value}`];
   });
-  const tidy = (word: string): string =>
-    word.includes('://') ? word : posix.normalize(word).replace(/(?<=.)\/$/, '');
   return { flags, operands: FILE_PROGRAMS.has(program) ? rest.operands.map(tidy) : rest.operands };
 }
 
@@ -73,7 +78,8 @@ function flagMatch(program: string, wanted: string, shape: Shape): Match {
 function operandsMatch(program: string, wanted: string[], given: string[]): Match {
   const anywhere = (pattern: string, words: string[]): Match =>
     best(words.map((word) => matchWithHoles(pattern, word)));
-  if (FILE_PROGRAMS.has(program)) return worst(wanted.map((pattern) => anywhere(pattern, given)));
+  if (FILE_PROGRAMS.has(program))
+    return worst(wanted.map((pattern) => anywhere(tidy(pattern), given)));
   const firstGap = wanted.includes('*') ? wanted.indexOf('*') : wanted.length;
   const firstOpen = given.findIndex((word) => word.includes(OPEN_HOLE));
   return worst(
@@ -92,8 +98,10 @@ function operandsMatch(program: string, wanted: string[], given: string[]): Matc
  * A restriction covers a command however it is spelled: by any path to the program, with its
  * options joined, split, reordered or put before the subcommand.
  */
-export function restrictionMatcher(pattern: string): (act: ExecAct) => Match {
-  const [first = '', ...args] = wordsOfPattern(pattern);
+export function restrictionMatcher(pattern: string, home: string): (act: ExecAct) => Match {
+  const [first = '', ...args] = wordsOfPattern(pattern, home).filter(
+    (word, index, all) => !all.slice(0, index + 1).every((each) => /^\w+=/.test(each)),
+  );
   const wantedProgram = programOf(first);
   const texts = spellings([wantedProgram, ...args].join(' '));
   const isOpen = pattern.trimEnd().endsWith('*');

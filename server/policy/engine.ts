@@ -65,7 +65,7 @@ export function createPolicy({
 
     const denial = find('deny', (_rule, isDoubtful) => !isDoubtful);
     if (denial) return byRule(act, denial, 'deny', 'forbids');
-    const isImplied = act.kind === 'run' || (isFileAct(act) && act.implied);
+    const isImplied = act.kind === 'run' || ('implied' in act && act.implied);
     const usual: Verdict | undefined = isImplied
       ? undefined
       : { act, cause: 'mode', ...modeDefault(act, mode), isLiftable: true };
@@ -83,7 +83,7 @@ export function createPolicy({
     if (allowance) return isImplied ? undefined : byRule(act, allowance, 'allow', 'allows');
     if (concern && usual?.verdict !== 'deny')
       return { act, verdict: 'ask', ...concern, isLiftable: true };
-    const catchAll = act.kind === 'run' ? undefined : find('ask', () => true);
+    const catchAll = isImplied ? undefined : find('ask', () => true);
     return catchAll ? { ...byRule(act, catchAll, 'ask', 'asks before'), isLiftable: true } : usual;
   }
 

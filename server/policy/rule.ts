@@ -74,7 +74,7 @@ function patternMatcher(
 ): Rule['match'] {
   const matchPath = lazily(() => pathMatcher(pattern, dialect, restricts, anchors));
   const matchCommand = lazily(() =>
-    restricts ? restrictionMatcher(pattern) : allowMatcher(pattern),
+    restricts ? restrictionMatcher(pattern, anchors.home) : allowMatcher(pattern, anchors.home),
   );
   const matchHost = lazily(() => hostMatcher(pattern));
   const isScript = /[|&;<>]/.test(pattern);

@@ -73,7 +73,10 @@ export function rulesOfMap(
         // A map's `"*": "deny"` is about whole calls, and is undone by `"bash": "allow"`.
         const applies = (act: Act): boolean => {
           if (isExternal) return isFileAct(act) && isOutside(act.path);
-          return act.kind !== 'run' && !(name === '*' && !pattern && isFileAct(act) && act.implied);
+          return (
+            act.kind !== 'run' &&
+            !(!pattern && (name === '*' || act.kind === 'exec') && 'implied' in act && act.implied)
+          );
         };
         return { ...rule, match: (act: Act) => (applies(act) ? rule.match(act) : 'no') };
       }),
@@ -108,7 +111,9 @@ export function limitSource({ only = [], never }: Limit, origin: RuleOrigin): Ru
       text: `tools: ${only.join(', ')}`,
       match(act) {
         const isOwn =
-          act.kind !== 'run' && !(isFileAct(act) && (act.implied || act.tool === 'bash'));
+          act.kind !== 'run' &&
+          !('implied' in act && act.implied) &&
+          !(isFileAct(act) && act.tool === 'bash');
         return isOwn && permitted.every((each) => each.match(act) !== 'yes')
           ? rule.match(act)
           : 'no';

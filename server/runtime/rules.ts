@@ -52,7 +52,9 @@ export class RuleBook {
 
   static async open(setup: Setup): Promise<RuleBook> {
     const { folders, layers } = setup;
-    const [home = '', ...temps] = await Promise.all([homedir(), tmpdir(), '/tmp'].map(realPath));
+    const [home = '', ...temps] = await Promise.all(
+      [homedir(), setup.env.TMPDIR || tmpdir(), '/tmp'].map(realPath),
+    );
     const [project = home] = folders;
     const bounds = { workspace: folders.at(-1) ?? home, project, additional: [], home, temps };
     const book = new RuleBook(setup, bounds);

@@ -48,6 +48,10 @@ export async function fileActsOf(
   const implied = !(isRedirect && kind === 'write');
   const cwd = locate(use.cwd, folder);
   const named = locate(cwd, word);
+  if (use.ifFolder && !use.ifFolder.endsWith('/')) {
+    const target = await stat(locate(cwd, use.ifFolder)).catch(() => undefined);
+    if (!target?.isDirectory()) return [];
+  }
   const isGuess = use.kind === 'mention' || use.kind === 'quote' || use.kind === 'list';
   if (hasHole(named))
     return isGuess && hasHole(word)

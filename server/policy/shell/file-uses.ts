@@ -1,6 +1,7 @@
 // Which files a command's arguments name, and what it does to them.
 import { basename } from 'node:path';
-import { hasHole } from '../act.ts';
+import { HOLE, hasHole } from '../act.ts';
+import { inlineCode, stringsIn } from './inline-code.ts';
 import {
   byProgram,
   type CommandLine,
@@ -27,6 +28,8 @@ export interface FileUse {
   sweep?: Sweep;
   /** The folder that the word is relative to, if the command changes to one. */
   folder?: string;
+  /** It happens only if this other word is a folder. */
+  ifFolder?: string;
 }
 
 const EVERYTHING: Sweep = { filters: ['--hidden', '--no-ignore'] };
@@ -43,8 +46,6 @@ const WRITERS = programs('rm rmdir unlink shred touch mkdir tee truncate chmod c
 const COPIERS = programs('cp mv ln install rsync scp');
 const LISTERS = programs('ls tree du');
 const METADATA_ONLY = programs('stat file realpath readlink df export unset local declare read');
-const INTERPRETERS =
-  /^(python[\d.]*|node|deno|bun|ruby|perl|php|lua|[gm]?awk|sed|pwsh|powershell)$/;
 
 const uses = (kind: FileUse['kind'], words: string[], sweep?: Sweep): FileUse[] =>
   words.filter((word) => word !== '' && word !== '-').map((word) => ({ kind, word, sweep }));
@@ -64,13 +65,6 @@ function mentions(args: string[]): FileUse[] {
     ...words.flatMap((word) => [word.replace(/^-[a-zA-Z](?=[./])|^-.*/, ''), ...endings(word)]),
   ]);
 }
-
-/** The strings in a script that is given on the command line or as input. */
-export const quotedIn = (code: string): FileUse[] =>
-  uses(
-    'quote',
-    [...code.matchAll(/(?<=["'`])[^"'`\n]{1,300}(?=["'`])/g)].slice(0, 500).map(([text]) => text),
-  );
 
 const orHere = (operands: string[]): string[] => (operands.length > 0 ? operands : ['.']);
 
@@ -136,7 +130,11 @@ function copyUses(program: string, args: string[]): FileUse[] {
   return [
     ...uses('read', sources, program === 'mv' || program === 'ln' ? undefined : { filters }),
     ...(program === 'mv' ? uses('write', sources, EVERYTHING) : []),
-    ...uses('write', [target, ...sources.map((source) => `${target}/${basename(source)}`)]),
+    ...uses('write', [target]),
+    ...uses(
+      'write',
+      sources.map((source) => `${target}/${basename(source)}`),
+    ).map((use) => ({ ...use, ifFolder: target })),
   ];
 }
 
@@ -158,7 +156,15 @@ function gitUses(args: string[]): FileUse[] {
     const changes = /^(rm|mv|restore)$/.test(verb) || (verb === 'checkout' && rest.includes('--'));
     if (changes && !hasFlag(line, '--cached --staged'))
       return uses('write', line.operands, TRACKED);
+    // git expands a quoted pattern itself.
+    const patterns = /^(diff|show|log|archive)$/.test(verb)
+      ? line.operands.filter((word) => word.includes('*'))
+      : [];
     return [
+      ...uses(
+        'read',
+        patterns.map((word) => word.replace(/\*+/g, HOLE)),
+      ),
       ...mentions([
         ...line.operands,
         ...rest.filter((word) => word.startsWith('--') && !word.startsWith('--message')),
@@ -249,6 +255,6 @@ function usesByProgram(program: string, args: string[], hasInput: boolean): File
 export function fileUsesOf([word = '', ...args]: string[], input: string | undefined): FileUse[] {
   const program = programOf(word);
   if (TEXT_PROGRAMS.has(program) || METADATA_ONLY.has(program)) return [];
-  const inScripts = INTERPRETERS.test(program) ? [...args, input ?? ''].flatMap(quotedIn) : [];
+  const inScripts = uses('quote', stringsIn(inlineCode([word, ...args], input)));
   return [...usesByProgram(program, args, input !== undefined), ...inScripts];
 }

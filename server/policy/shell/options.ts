@@ -8,10 +8,13 @@ export interface CommandLine {
 }
 
 /** The program's own name, without its folder or Windows's ending. */
-export const programOf = (word = ''): string =>
-  word
+export function programOf(word = ''): string {
+  const name = word
     .slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1)
     .replace(/\.(exe|cmd)$/i, '');
+  // Elsewhere the disk usually ignores letter case, so RM runs rm.
+  return process.platform === 'linux' ? name : name.toLowerCase();
+}
 
 /**
  * `valued` lists, with spaces between them, the flags that take a value. With `untilOperand` the

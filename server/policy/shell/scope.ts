@@ -24,6 +24,8 @@ export class Scope {
 
   variable(name: string): string {
     if (/^[?$!#]$/.test(name)) return '0';
+    // Another separator changes how every later word is split.
+    if (this.variables.has('IFS')) return HOLE;
     const known = this.variables.get(name);
     if (known !== undefined) return known;
     if (name === 'PWD') return this.cwd;
@@ -32,8 +34,7 @@ export class Scope {
   }
 
   set(name: string, value: string): void {
-    // Another separator changes how every later word is split.
-    if (name === 'IFS' || name === 'CDPATH') this.forgetAll();
+    if (name === 'CDPATH') this.folders = [...this.folders, HOLE];
     this.variables.set(name, value);
   }
 

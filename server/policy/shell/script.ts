@@ -15,11 +15,12 @@ import { type ExecAct, type FileAct, HOLE, hasHole, OPEN_HOLE, piecesOf } from '
 import type { Boundaries } from '../built-in.ts';
 import { fileActsOf, type LocatedUse, locate } from './file-acts.ts';
 import { fileUsesOf } from './file-uses.ts';
-import { programs, readCommandLine } from './options.ts';
+import { commandsIn, inlineCode } from './inline-code.ts';
+import { programOf, programs, readCommandLine } from './options.ts';
 import { isHarmlessVariable, isReadOnly } from './read-only.ts';
 import { Scope } from './scope.ts';
 import { expandParts, expandText, expandWord, type WordContext } from './words.ts';
-import { launchesOf, TRANSPARENT } from './wrappers.ts';
+import { launchesOf, SHELLS, TRANSPARENT } from './wrappers.ts';
 
 export interface Surroundings {
   bounds: Boundaries;
@@ -36,6 +37,7 @@ const MOST_ROUNDS = 100;
 const UNKNOWN_COMMAND: ExecAct = {
   kind: 'exec',
   argv: [OPEN_HOLE],
+  assignments: [],
   isHarmless: false,
   isAltered: false,
 };
@@ -259,7 +261,12 @@ class ScriptReader {
     const launches = launchesOf(argv, input ?? '');
     const isHarmless =
       !isAltered && (launches.length > 0 ? TRANSPARENT.has(name) : isReadOnly(argv));
-    this.commands.push({ kind: 'exec', argv, isHarmless, isAltered });
+    this.commands.push({ kind: 'exec', argv, assignments, isHarmless, isAltered });
+    for (const line of commandsIn(inlineCode(argv, input))) {
+      if (!line.some(hasHole))
+        this.commands.push({ ...UNKNOWN_COMMAND, argv: line, implied: true });
+    }
+    if (this.runsOwnOutput(argv, scope)) this.commands.push(UNKNOWN_COMMAND);
     if (launches.length === 0 || name === 'find' || name === 'git') {
       const uses = fileUsesOf(argv, input);
       for (const cwd of scope.folders) this.uses.push(...uses.map((use) => ({ ...use, cwd })));
@@ -291,6 +298,17 @@ class ScriptReader {
     const body = this.functions.get(name);
     if (body) this.nested(() => this.branch(scope, (branch) => this.visit(body, branch, input)));
     this.changeScope(name, args, scope);
+  }
+
+  /** Whether a command runs a shell script that this very script wrote. */
+  private runsOwnOutput([name = '', ...args]: string[], { cwd }: Scope): boolean {
+    const isReader = SHELLS.has(programOf(name)) || name === 'source' || name === '.';
+    const [script] = isReader ? readCommandLine(args).operands : name.includes('/') ? [name] : [];
+    if (script === undefined) return false;
+    return this.uses.some(
+      (use) =>
+        use.isRedirect && use.kind === 'write' && locate(use.cwd, use.word) === locate(cwd, script),
+    );
   }
 
   private changeScope(name: string, args: string[], scope: Scope): void {

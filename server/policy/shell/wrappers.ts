@@ -51,7 +51,7 @@ const RUNNERS = byProgram({
   'uv poetry pipenv pdm': 'run',
 });
 
-const SHELLS = programs('sh bash zsh dash ksh ash');
+export const SHELLS = programs('sh bash zsh dash ksh ash');
 
 /** These add nothing of their own, so allowing the inner command is enough. */
 export const TRANSPARENT = programs(
