@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { type ExecAct, hasHole, OPEN_HOLE } from './act.ts';
+import { keepingLast } from './last-result.ts';
 import {
   byProgram,
   LEADING_VALUED,
@@ -31,15 +32,23 @@ export function wordsOfPattern(pattern: string, home = '~'): string[] {
 const spellings = (text: string): string[] =>
   text.endsWith(' *') ? [text, text.slice(0, -2)] : [text];
 
+const programIn = keepingLast(({ argv }: ExecAct) => {
+  const program = programOf(argv[0]);
+  return { program, isUnknown: hasHole(program) };
+});
+const textIn = keepingLast(({ argv }: ExecAct) => argv.join(' '));
+
 /** An allow rule covers a command only as it is written. */
 export function allowMatcher(pattern: string, home: string): (act: ExecAct) => Match {
   const texts = spellings(wordsOfPattern(pattern, home).join(' '));
-  const covers = (words: string[]): boolean =>
-    texts.some((text) => matchesWildcard(text, words.join(' ')));
-  return ({ argv, assignments, isAltered }) =>
-    (!isAltered && covers(argv)) || (texts[0]?.includes('=') && covers([...assignments, ...argv]))
-      ? 'yes'
-      : 'no';
+  const start = texts.at(-1)?.split('*')[0] ?? '';
+  const namesVariables = start.includes('=');
+  const covers = (text: string): boolean =>
+    text.startsWith(start) && texts.some((each) => matchesWildcard(each, text));
+  return (act) => {
+    if (!act.isAltered && covers(textIn(act))) return 'yes';
+    return namesVariables && covers([...act.assignments, textIn(act)].join(' ')) ? 'yes' : 'no';
+  };
 }
 
 const tidy = (word: string): string =>
@@ -100,7 +109,7 @@ function operandsMatch(program: string, wanted: string[], given: string[]): Matc
  */
 export function restrictionMatcher(pattern: string, home: string): (act: ExecAct) => Match {
   const [first = '', ...args] = wordsOfPattern(pattern, home).filter(
-    (word, index, all) => !all.slice(0, index + 1).every((each) => /^\w+=/.test(each)),
+    (_word, index, all) => !all.slice(0, index + 1).every((each) => /^\w+=/.test(each)),
   );
   const wantedProgram = programOf(first);
   const texts = spellings([wantedProgram, ...args].join(' '));
@@ -120,9 +129,10 @@ export function restrictionMatcher(pattern: string, home: string): (act: ExecAct
     return worst([...flags, operandsMatch(program, wanted.operands, shape.operands)]);
   }
 
-  return ({ argv: [word = '', ...given] }) => {
-    const program = programOf(word);
-    if (!program.startsWith(start) && !hasHole(program)) return 'no';
+  return (act) => {
+    const { program, isUnknown } = programIn(act);
+    if (!program.startsWith(start) && !isUnknown) return 'no';
+    const given = act.argv.slice(1);
     const text = [program, ...given].join(' ');
     const asWritten = best(texts.map((each) => matchWithHoles(each, text)));
     const sameProgram = matchWithHoles(wantedProgram, program);

@@ -39,6 +39,8 @@ function subjectOf(act: Act, root: string): string {
   return `${act.kind === 'read' ? 'reading' : 'changing'} ${showHoles(displayPath(root, act.path))}`;
 }
 
+let scriptReader: Promise<typeof import('./shell/script.ts')> | undefined;
+
 export function createPolicy({
   sources,
   mode: currentMode,
@@ -94,11 +96,13 @@ export function createPolicy({
     all: RuleSource[],
   ): Promise<Act[]> {
     if (action.kind !== 'run') return [{ ...action, tool }];
-    const denies = all.flatMap(({ rules }) => rules).filter(({ effect }) => effect !== 'allow');
+    const restricts = (test: (rule: Rule) => boolean): boolean =>
+      all.some(({ rules }) => rules.some((rule) => rule.effect !== 'allow' && test(rule)));
     // With nothing that could object, there is no need to load the parser.
-    if (mode === 'bypass' && denies.length === 0) return [];
-    const { readScript } = await import('./shell/script.ts');
-    const guardsPaths = denies.some(({ pattern }) => pattern !== undefined);
+    if (mode === 'bypass' && !restricts(({ effect }) => effect === 'deny')) return [];
+    scriptReader ??= import('./shell/script.ts');
+    const { readScript } = await scriptReader;
+    const guardsPaths = restricts(({ pattern }) => pattern !== undefined);
     const parts = await readScript(action.command, { bounds, env, finder, guardsPaths });
     return [action, ...parts].map((act) => ({ ...act, tool }));
   }

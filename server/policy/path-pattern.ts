@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import picomatch from 'picomatch';
 import type { Dialect } from '../protocol/configuration.ts';
 import { hasHole } from './act.ts';
+import { keepingLast } from './last-result.ts';
 import { type Match, matchWithHoles } from './wildcard.ts';
 
 /** The folders that a rule's paths start from. */
@@ -55,6 +56,9 @@ function settle(folder: string, glob: string): [string, string] {
   return [base.join('/'), segments.join('/')];
 }
 
+const normalized = keepingLast((path: string) => path.normalize());
+const isUnknown = keepingLast(hasHole);
+
 /** A match on a folder covers what is in it. Paths are absolute. */
 export function pathMatcher(
   written: string,
@@ -64,7 +68,7 @@ export function pathMatcher(
 ): (path: string) => Match {
   const slashed = (text: string): string => (anchors.isWindows ? text.replaceAll('\\', '/') : text);
   const fold = (text: string): string =>
-    (anchors.ignoresCase ? text.toLowerCase() : text).normalize();
+    normalized(anchors.ignoresCase ? text.toLowerCase() : text);
   const pattern = slashed(written).replace(/(?<=.)\/$/, '');
 
   const tests = anchor(pattern, dialect, restricts, anchors).flatMap(([folder, whole]) => {
@@ -78,7 +82,11 @@ export function pathMatcher(
     const matches = glob && picomatch([literal, `${literal}/**`], options);
     return [...new Set(bases.map(fold))].map((start) => (path: string): boolean => {
       if (path === start) return glob === '' || glob === '**';
-      return path.startsWith(`${start}/`) && (!matches || matches(path.slice(start.length + 1)));
+      return (
+        path[start.length] === '/' &&
+        path.startsWith(start) &&
+        (!matches || matches(path.slice(start.length + 1)))
+      );
     });
   });
 
@@ -91,10 +99,10 @@ export function pathMatcher(
 
   return (given) => {
     const path = fold(slashed(given));
-    const lastSlash = path.lastIndexOf('/');
-    if (tests.some((test) => test(path)) || nameMatches?.(path.slice(lastSlash + 1))) return 'yes';
-    if (!hasHole(path)) return 'no';
-    const couldBe = matchWithHoles(nameWildcard, path.slice(lastSlash + 1)) !== 'no';
+    if (tests.some((test) => test(path)) || nameMatches?.(path.slice(path.lastIndexOf('/') + 1)))
+      return 'yes';
+    if (!isUnknown(path)) return 'no';
+    const couldBe = matchWithHoles(nameWildcard, path.slice(path.lastIndexOf('/') + 1)) !== 'no';
     return couldBe || mayBeFolder ? 'maybe' : 'no';
   };
 }

@@ -23,6 +23,9 @@ export interface Rule extends RuleOrigin {
   tool: string;
   /** Absent when the rule covers every call of its tool. */
   pattern?: string;
+  /** Whether it is about such acts at all. Only an act's kind, tool and name matter here. */
+  concerns(act: Act): boolean;
+  /** For an act that it concerns. */
   match(act: Act): Match;
 }
 
@@ -36,11 +39,10 @@ export function splitRule(text: string): { tool: string; pattern?: string } | un
 }
 
 /** Rules for the file tools also bind what a command does to files. */
-function toolsBehind(act: Act): string[] {
-  if (act.kind === 'mcp') return [act.name];
-  if (!isFileAct(act)) return [act.tool];
-  if (act.kind === 'write') return [act.tool === 'bash' ? 'write_file' : act.tool];
-  return [act.implied || act.tool === 'bash' ? 'read_file' : act.tool];
+function toolBehind(act: Act): string {
+  if (act.kind === 'mcp') return act.name;
+  if (act.kind === 'write') return act.tool === 'bash' ? 'write_file' : act.tool;
+  return act.kind === 'read' && (act.implied || act.tool === 'bash') ? 'read_file' : act.tool;
 }
 
 function hostMatcher(pattern: string): (url: string) => boolean {
@@ -77,7 +79,6 @@ function patternMatcher(
     restricts ? restrictionMatcher(pattern, anchors.home) : allowMatcher(pattern, anchors.home),
   );
   const matchHost = lazily(() => hostMatcher(pattern));
-  const isScript = /[|&;<>]/.test(pattern);
   const sure = (isMatch: boolean): Match => (isMatch ? 'yes' : 'no');
   return (act) => {
     switch (act.kind) {
@@ -90,7 +91,6 @@ function patternMatcher(
         return matchCommand(act);
       // A pattern such as `curl * | sh` is about a whole script. To allow one it must be exact.
       case 'run':
-        if (!isScript) return 'no';
         return sure(
           restricts
             ? matchesWildcard(`*${squeeze(pattern)}*`, squeeze(act.command))
@@ -116,18 +116,14 @@ export function ruleOf(
   const restricts = effect !== 'allow';
   const matchPattern =
     pattern === undefined ? undefined : patternMatcher(pattern, restricts, origin);
-  const named = new Map<string, boolean>();
-  const names = (id: string): boolean => {
-    if (!named.has(id)) named.set(id, namesTool(tool, id));
-    return named.get(id) ?? false;
-  };
-  function match(act: Act): Match {
+  function concerns(act: Act): boolean {
     // "Ask before edits" is about the edit tools, not about each path that a command mentions.
-    const isOnTheSide = isFileAct(act) && act.implied && !matchPattern && effect === 'ask';
-    const coversRedirect = !matchPattern && !restricts && act.tool === 'bash' && names('bash');
-    if (isOnTheSide || !(coversRedirect || toolsBehind(act).some(names))) return 'no';
-    if (matchPattern) return matchPattern(act);
-    return act.kind === 'run' && !restricts ? 'no' : 'yes';
+    if (isFileAct(act) && act.implied && !matchPattern && effect === 'ask') return false;
+    if (act.kind === 'run' && pattern !== undefined && !/[|&;<>]/.test(pattern)) return false;
+    const coversRedirect = !matchPattern && !restricts && act.tool === 'bash';
+    return namesTool(tool, toolBehind(act)) || (coversRedirect && namesTool(tool, 'bash'));
   }
-  return { ...origin, effect, text, tool, pattern, match };
+  const match =
+    matchPattern ?? ((act: Act): Match => (act.kind === 'run' && !restricts ? 'no' : 'yes'));
+  return { ...origin, effect, text, tool, pattern, concerns, match };
 }

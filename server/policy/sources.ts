@@ -17,11 +17,20 @@ export interface RuleSource {
 
 /** Every rule that matches has its say. */
 export function listSource(rules: Rule[]): RuleSource {
+  const concerned = new Map<string, Rule[]>();
   return {
     rules,
     opinionsOn(act) {
       const opinions: Opinion[] = [];
-      for (const rule of rules) {
+      const sort = [
+        act.kind,
+        act.tool,
+        'implied' in act && act.implied,
+        'name' in act && act.name,
+      ].join();
+      const relevant = concerned.get(sort) ?? rules.filter((rule) => rule.concerns(act));
+      concerned.set(sort, relevant);
+      for (const rule of relevant) {
         const match = rule.match(act);
         if (match !== 'no') opinions.push({ rule, isDoubtful: match === 'maybe' });
       }
@@ -114,7 +123,7 @@ export function limitSource({ only = [], never }: Limit, origin: RuleOrigin): Ru
           act.kind !== 'run' &&
           !('implied' in act && act.implied) &&
           !(isFileAct(act) && act.tool === 'bash');
-        return isOwn && permitted.every((each) => each.match(act) !== 'yes')
+        return isOwn && permitted.every((each) => !each.concerns(act) || each.match(act) !== 'yes')
           ? rule.match(act)
           : 'no';
       },

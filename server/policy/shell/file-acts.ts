@@ -1,5 +1,5 @@
 // From the words that name files to the files themselves.
-import { stat } from 'node:fs/promises';
+import { realpathSync, type Stats, statSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
 import type { FileFinder } from '../../core/policy.ts';
 import { type FileAct, HOLE, hasHole, piecesOf } from '../act.ts';
@@ -20,6 +20,16 @@ export function locate(cwd: string, word: string): string {
   const text = piecesOf(word).join(HOLE);
   if (text.startsWith(HOLE)) return text;
   return hasHole(cwd) && !isAbsolute(text) ? `${cwd}/${text}` : resolve(cwd, text);
+}
+
+/** Synchronous, because a trip to the thread pool for each word would be most of a decision. */
+function infoOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    // Most words are not paths at all.
+    return undefined;
+  }
 }
 
 async function sweptFiles(
@@ -49,7 +59,7 @@ export async function fileActsOf(
   const cwd = locate(use.cwd, folder);
   const named = locate(cwd, word);
   if (use.ifFolder && !use.ifFolder.endsWith('/')) {
-    const target = await stat(locate(cwd, use.ifFolder)).catch(() => undefined);
+    const target = infoOf(locate(cwd, use.ifFolder));
     if (!target?.isDirectory()) return [];
   }
   const isGuess = use.kind === 'mention' || use.kind === 'quote' || use.kind === 'list';
@@ -60,10 +70,12 @@ export async function fileActsOf(
 
   // The system follows a link before it applies "..", so the word is not tidied first.
   const spelled = isAbsolute(word) ? word : `${cwd}/${word}`;
-  const info = await stat(spelled).catch(() => undefined);
+  const info = infoOf(spelled);
   if ((use.kind === 'quote' && !info?.isFile()) || (use.kind === 'list' && !info?.isDirectory()))
     return [];
-  const path = await realPath(info ? spelled : named).catch(() => named);
+  const whereItWouldBe = (): Promise<string> | string =>
+    isGuess ? named : realPath(named).catch(() => named);
+  const path = info ? realpathSync.native(spelled) : await whereItWouldBe();
   // A folder that is merely mentioned, such as "/", is not read.
   const isMissing =
     kind === 'read' && (!info || (use.kind === 'mention' && !sweep && info.isDirectory()));
