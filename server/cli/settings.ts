@@ -55,6 +55,8 @@ async function showPaths(args: Arguments): Promise<void> {
 export const settingsVerb: Verb = async (args) => {
   const [action = 'show', ...rest] = args.words;
   const [key, text] = rest;
+  if (action === 'validate' && !key)
+    return (await import('./validate.ts')).validate(args, 'settings');
   const host = await commandHost(args);
   const wrote = (path: string): void => {
     const file = displayPath(host.root, path);

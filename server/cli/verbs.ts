@@ -10,6 +10,8 @@ export const VERBS = new Map<string, () => Promise<Verb>>([
   ['trust', async () => (await import('./trust.ts')).trustVerb],
   ['settings', async () => (await import('./settings.ts')).settingsVerb],
   ['config', async () => (await import('./config.ts')).configVerb],
+  ['validate', async () => (await import('./validate.ts')).validateVerb],
+  ['lsp', async () => (await import('./lsp.ts')).lspVerb],
   ['agent', definitions],
   ['command', definitions],
   ['rules', definitions],

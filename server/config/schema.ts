@@ -8,9 +8,11 @@ export type Suggestion = 'model' | 'tool' | 'agent' | 'rule' | 'script' | 'instr
 
 export interface Schema {
   $ref?: string;
+  title?: string;
   description?: string;
   type?: string | string[];
   enum?: string[];
+  pattern?: string;
   default?: unknown;
   properties?: Record<string, Schema>;
   additionalProperties?: boolean | Schema;

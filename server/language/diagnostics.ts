@@ -1,27 +1,65 @@
-import { fileURLToPath } from 'node:url';
-import { type Diagnostic, DiagnosticSeverity } from 'vscode-languageserver';
-import type { TextDocument } from 'vscode-languageserver-textdocument';
-import { checkConfigText } from '../config/config-file.ts';
-import { placeOf } from '../config/places.ts';
+import type { Finding } from '../config/document.ts';
+import { checkAgent, checkShadowing } from './checks/definitions.ts';
+import { checkFiles, checkInstructions } from './checks/files.ts';
+import { checkFallbacks, checkModel } from './checks/models.ts';
+import { checkNeoismRoot } from './checks/neoism-root.ts';
+import { checkPrivacy } from './checks/privacy.ts';
+import { checkTool } from './checks/tools.ts';
+import { checkForeignValues, checkVariables } from './checks/values.ts';
+import type { LanguageFinding } from './finding.ts';
+import { startsWith } from './members.ts';
+import type { Reference } from './references.ts';
+import type { ConfigSubject, Subject } from './subject.ts';
 
-const SEVERITIES = {
-  error: DiagnosticSeverity.Error,
-  warning: DiagnosticSeverity.Warning,
-  info: DiagnosticSeverity.Information,
-};
+type Outcome = Finding | Finding[] | undefined;
 
-/** Undefined for a document that isn't ours. */
-export async function diagnose(document: TextDocument): Promise<Diagnostic[] | undefined> {
-  if (!document.uri.startsWith('file:')) return undefined;
-  const path = fileURLToPath(document.uri);
-  const place = placeOf(path, process.env);
-  if (!place) return undefined;
-  const { findings } = await checkConfigText(path, place, document.getText());
-  return findings.map(({ range, severity, code, message }) => ({
-    range: { start: document.positionAt(range.start), end: document.positionAt(range.end) },
-    severity: SEVERITIES[severity],
-    source: 'oxagen',
-    code,
-    message,
-  }));
+function checkReference(subject: ConfigSubject, reference: Reference): Outcome | Promise<Outcome> {
+  const { kind, name } = reference;
+  if (kind === 'script') return checkFiles(subject, reference);
+  if (kind === 'tool' || kind === 'rule')
+    return /^\$?\{/.test(name) ? undefined : checkTool(subject, reference);
+  // What a variable holds differs from one machine to the next.
+  if (/\$\{|\{env:/.test(name)) return undefined;
+  if (kind === 'model') return checkModel(subject, reference);
+  return kind === 'agent' ? checkAgent(subject, reference) : checkFiles(subject, reference);
+}
+
+/** Most definitions have none, and are spared loading the rule engine. */
+export const mayHaveRules = ({ members }: ConfigSubject): boolean =>
+  members.some(
+    ({ path, schema }) =>
+      schema.suggests === 'rule' || /^(permission$|guard-)/.test(String(path.at(-1))),
+  );
+
+/** Of Claude Code's user settings only the deny rules are read. */
+function readPartOf(subject: ConfigSubject): ConfigSubject {
+  const { dialect, scope } = subject.file.place;
+  if (dialect !== 'claude' || scope !== 'user') return subject;
+  const isRead = ({ path }: Pick<Reference, 'path'>): boolean =>
+    startsWith(path, ['permissions', 'deny']);
+  const { members, references } = subject;
+  return { ...subject, members: members.filter(isRead), references: references.filter(isRead) };
+}
+
+async function checkConfig(subject: ConfigSubject): Promise<LanguageFinding[]> {
+  const outcomes = await Promise.all([
+    ...subject.references.map((reference) => checkReference(subject, reference)),
+    checkFallbacks(subject),
+    checkForeignValues(subject),
+    checkVariables(subject),
+    checkShadowing(subject),
+    checkPrivacy(subject),
+    checkNeoismRoot(subject),
+    mayHaveRules(subject) ? (await import('./rules/checks.ts')).checkRules(subject) : [],
+  ]);
+  return [...subject.file.findings, ...outcomes.flatMap((outcome) => outcome ?? [])];
+}
+
+/** Everything that is wrong with a file, each once, in the order of the text. */
+export async function diagnose(subject: Subject): Promise<LanguageFinding[]> {
+  const findings = await (subject.kind === 'config'
+    ? checkConfig(readPartOf(subject))
+    : checkInstructions(subject));
+  const distinct = new Map(findings.map((each) => [`${each.range.start} ${each.message}`, each]));
+  return [...distinct.values()].sort((a, b) => a.range.start - b.range.start);
 }

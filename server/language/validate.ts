@@ -1,0 +1,101 @@
+// Checks every configuration file of a workspace, for the command and the palette.
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { type Finding, positionFinder } from '../config/document.ts';
+import { DEFINITION_KINDS } from '../config/places.ts';
+import { instructionFiles } from '../context/instructions.ts';
+import { listFiles } from '../workspace/ripgrep.ts';
+import { diagnose } from './diagnostics.ts';
+import type { Folders } from './subject.ts';
+
+const SEARCH_TIME_MS = 120_000;
+const FILES_PER_PAUSE = 100;
+const TOOL_FOLDER = /^(.*?)[\\/]\.(?:oxagen|claude|neoism|oculus)[\\/]/;
+
+export interface CheckedFile {
+  path: string;
+  text: string;
+  findings: Finding[];
+}
+
+export interface Validation {
+  files: number;
+  problems: {
+    file: string;
+    line: number;
+    column: number;
+    severity: Finding['severity'];
+    code: string;
+    message: string;
+  }[];
+}
+
+/**
+ * The workspace and each folder in it that git doesn't ignore. Their configuration is then looked
+ * for by name, because local files are ignored and definitions may be links.
+ */
+async function foldersUnder(root: string): Promise<string[]> {
+  const filters = ['--hidden', '--no-require-git', '--glob=!node_modules/'];
+  const files = await listFiles(root, filters, AbortSignal.timeout(SEARCH_TIME_MS));
+  const found = new Set([root]);
+  for (const file of files) {
+    const owner = TOOL_FOLDER.exec(file.slice(root.length))?.[1];
+    let folder = owner === undefined ? dirname(file) : root + owner;
+    for (; folder.length > root.length && !found.has(folder); folder = dirname(folder))
+      found.add(folder);
+  }
+  return [...found];
+}
+
+const MARKS = ['.oxagen', '.claude', '.neoism', '.oculus', '.mcp.json', 'neoism.json'];
+
+/** With the user's own files and those of the folders above, since a run reads them too. */
+export async function configurationFiles(folders: Folders, root: string): Promise<string[]> {
+  const paths = new Set<string>();
+  const { configuration } = await folders.project(root);
+  for (const folder of [...configuration.folders.slice(0, -1), ...(await foldersUnder(root))]) {
+    for (const path of instructionFiles(folder).filter(existsSync)) paths.add(path);
+    if (folder !== root && !MARKS.some((name) => existsSync(join(folder, name)))) continue;
+    const project = await folders.project(folder);
+    const catalogs = await Promise.all(DEFINITION_KINDS.map((kind) => project.catalog(kind)));
+    const definitions = catalogs.flatMap(({ all }) => all.flatMap(({ file }) => file ?? []));
+    // A project knows its files by their real folder, which an editor may have opened by a link.
+    const real = project.configuration.folders.at(-1) ?? folder;
+    for (const { path, place } of [...project.configuration.files, ...definitions]) {
+      if (place.folder === real) paths.add(folder + path.slice(real.length));
+      else if (folder === root) paths.add(path);
+    }
+  }
+  return [...paths].sort();
+}
+
+/** `textOf` gives the text of a file that is open in an editor. */
+export async function checkFiles(
+  folders: Folders,
+  paths: string[],
+  textOf: (path: string) => string | undefined = () => undefined,
+): Promise<CheckedFile[]> {
+  const checked: CheckedFile[] = [];
+  for (const path of paths) {
+    const subject = await folders.subject(path, textOf(path));
+    if (!subject) continue;
+    const file = { path, text: subject.text, findings: await diagnose(subject) };
+    if (checked.push(file) % FILES_PER_PAUSE === 0) await setImmediate();
+  }
+  return checked;
+}
+
+export function validationOf(checked: CheckedFile[]): Validation {
+  const problems = checked.flatMap(({ path: file, text, findings }) => {
+    const positionAt = positionFinder(text);
+    return findings.map(({ range, severity, code, message }) => ({
+      file,
+      ...positionAt(range.start),
+      severity,
+      code,
+      message,
+    }));
+  });
+  return { files: checked.length, problems };
+}
