@@ -28,6 +28,8 @@ export class Report {
   private readonly calls = new Map<string, ToolCall>();
   /** The flags that going on would need again. */
   private flags = '';
+  /** Said once, before the first command. */
+  private sandbox: string | undefined;
   private answer = '';
   private costUsd: number | null = 0;
 
@@ -35,7 +37,12 @@ export class Report {
 
   add(event: TurnEvent): void {
     if (this.isJson) printJson(event);
+    if (event.type === 'tool-start' && event.preview.kind === 'command' && this.sandbox) {
+      if (!this.isJson) tell(`Sandbox: ${this.sandbox}`);
+      this.sandbox = undefined;
+    }
     if (event.type === 'turn') {
+      this.sandbox = event.sandbox;
       const mode = isChosenMode(event.mode) ? ` --mode ${event.mode}` : '';
       this.flags = `-m ${event.model}${mode}${event.agent ? ` --agent ${JSON.stringify(event.agent)}` : ''}`;
     }

@@ -22,6 +22,10 @@ export interface CommandResult {
   output: string;
   /** Holds the output of a long or still running command. */
   outputFile?: string;
+  /** What the sandbox blocked or the guard undid, for the model. */
+  remarks?: string[];
+  /** It changed a guarded file, so it failed whatever its exit status. */
+  brokeRule?: boolean;
 }
 
 export interface SearchHit {

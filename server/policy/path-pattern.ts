@@ -59,6 +59,18 @@ function settle(folder: string, glob: string): [string, string] {
 const normalized = keepingLast((path: string) => path.normalize());
 const isUnknown = keepingLast(hasHole);
 
+/** Where a restriction's matches can lie: pairs of a plain path and a glob under it. */
+export function anchoredGlobs(
+  written: string,
+  dialect: Dialect,
+  anchors: Anchors,
+): [string, string][] {
+  const slashed = (text: string): string => (anchors.isWindows ? text.replaceAll('\\', '/') : text);
+  return anchor(slashed(written).replace(/(?<=.)\/$/, ''), dialect, true, anchors).map(
+    ([folder, glob]) => settle(slashed(folder).replace(/\/$/, ''), glob),
+  );
+}
+
 /** A match on a folder covers what is in it. Paths are absolute. */
 export function pathMatcher(
   written: string,

@@ -10,15 +10,14 @@ import { limitKeeps, type RuleSource } from '../policy/sources.ts';
 import { namesTool } from '../policy/tool-names.ts';
 import type { Mode } from '../protocol/modes.ts';
 import { builtInTools } from '../tools/built-in.ts';
-import { localWorkspace } from '../workspace/local-workspace.ts';
 import { Guidance } from './guidance.ts';
 import { RuleBook } from './rules.ts';
+import { openWorkspace, type RunWorkspace, type WorkspaceContext } from './run-workspace.ts';
 import type { Selection } from './selection.ts';
 import { type Setup, trustProblem } from './setup.ts';
 import { buildWorker } from './worker.ts';
 
-export interface RunContext extends Selection {
-  root: string;
+export interface RunContext extends Selection, WorkspaceContext {
   conversationId: string;
   seen: ReadonlyMap<string, string>;
   /** The rules that the person has allowed in this conversation. It grows as the turn runs. */
@@ -26,10 +25,9 @@ export interface RunContext extends Selection {
   isAttended: boolean;
   /** Go on without what awaits approval, instead of stopping. */
   skipsUnapproved: boolean;
-  currentMode(): Mode;
 }
 
-export interface RunParts {
+export interface RunParts extends Omit<RunWorkspace, 'workspace'> {
   model: Model;
   effort?: string;
   policy: Policy;
@@ -96,7 +94,11 @@ export async function assembleRun(setup: Setup, context: RunContext): Promise<Ru
   });
   const limits = [agent, command].flatMap((owner) => (owner ? toolLimitOf(owner) : []));
   const off = book.switchedOff();
-  const allTools = builtInTools({ workspace: localWorkspace(root, setup.shellEnv), seen }).filter(
+  const [{ workspace, ...surroundings }, { notices: modelNotices, ...worker }] = await Promise.all([
+    openWorkspace(setup, book, sources, context),
+    buildWorker(setup, context),
+  ]);
+  const allTools = builtInTools({ workspace, seen }).filter(
     ({ name }) => !off.some(({ tool }) => namesTool(tool, name)),
   );
   const tools = allTools.filter(
@@ -104,7 +106,6 @@ export async function assembleRun(setup: Setup, context: RunContext): Promise<Ru
       (readOnly || mode() !== 'readonly') && limits.every((limit) => limitKeeps(limit, name)),
   );
 
-  const { notices: modelNotices, ...worker } = await buildWorker(setup, context);
   const restrictions = sources
     .flatMap(({ rules }) => rules)
     .filter(({ effect }) => effect !== 'allow');
@@ -120,6 +121,7 @@ export async function assembleRun(setup: Setup, context: RunContext): Promise<Ru
   const notices = [...setup.notices, ...modelNotices, ...(book.withheld > 0 ? [withheld] : [])];
   return {
     ...worker,
+    ...surroundings,
     policy,
     book,
     tools,

@@ -69,7 +69,7 @@ export class RuleBook {
     return book;
   }
 
-  private mayWiden(scope: string): boolean {
+  mayWiden(scope: string): boolean {
     const may = this.setup.isFolderTrusted || (scope !== 'project' && scope !== 'local');
     if (!may) this.withheld++;
     return may;

@@ -76,6 +76,7 @@ function turnEntry(parts: RunParts, ledger: Ledger, agent?: string): EntryBody {
     mode: parts.mode(),
     effort: parts.effort,
     agent,
+    sandbox: parts.sandbox,
     system: parts.system === ledger.system ? undefined : parts.system,
     tools: JSON.stringify(tools) === JSON.stringify(ledger.tools) ? undefined : tools,
   };
@@ -140,6 +141,7 @@ export async function startTurn(request: TurnRequest): Promise<StartedTurn> {
     grants: ledger.grants,
     isAttended: request.approve !== undefined,
     skipsUnapproved: request.skipsUnapproved ?? false,
+    notify: (text) => log.append({ type: 'notice', text }),
   });
 
   // Notices wait until the log is open, and each is given once in a conversation.
@@ -204,6 +206,7 @@ export async function startTurn(request: TurnRequest): Promise<StartedTurn> {
   });
   const ended = conducted.then((outcome) => {
     notify = () => {};
+    parts.close();
     const end = endEntry(writer, outcome);
     // Whoever hears of the end may start the next turn at once, so the lock goes first.
     writer.close();

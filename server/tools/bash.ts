@@ -63,16 +63,23 @@ export function bashTool({ workspace }: ToolContext): Tool {
           preview: { kind: 'command', command, cwd: workspace.root },
           async run({ signal, onOutput }) {
             const options = { timeoutMs, background, signal, onOutput };
-            const { end, output, outputFile } = await workspace.run(command, options);
+            const result = await workspace.run(command, options);
+            const { end, output, outputFile, remarks = [], brokeRule } = result;
             const ending = endingOf(end, timeoutMs);
-            const lines = [output.trimEnd(), `[${ending.text}]`];
+            const lines = [
+              output.trimEnd(),
+              ...[ending.text, ...remarks].map((text) => `[${text}]`),
+            ];
             if (outputFile) {
               const most = formatBytes(OUTPUT_FILE_BYTES);
               lines.push(
                 `[The output, up to ${most}, is in ${outputFile}. Use grep or read_file.]`,
               );
             }
-            return { ...ending, text: lines.filter(Boolean).join('\n') };
+            const text = lines.filter(Boolean).join('\n');
+            return brokeRule && ending.status === 'ok'
+              ? { status: 'error', summary: 'changed a guarded file', text }
+              : { ...ending, text };
           },
         }),
       };

@@ -9,12 +9,17 @@ import type { FolderEntry, Workspace } from '../core/workspace.ts';
 import { realPath } from './real-path.ts';
 import { searchFiles, walkFiles } from './ripgrep.ts';
 import { safeWrite } from './safe-write.ts';
+import type { Sandbox } from './sandbox/sandbox.ts';
 import { findShell, runCommand } from './shell.ts';
 
 const LARGEST_FILE = 100 * 1024 * 1024;
 
 /** The files on this machine under `root`, which is a real path. Commands get `env`. */
-export function localWorkspace(root: string, env: Environment): Workspace {
+export function localWorkspace(
+  root: string,
+  env: Environment,
+  sandboxNow?: () => Promise<Sandbox | undefined>,
+): Workspace {
   const shell = findShell(env);
   const display = (path: string): string => displayPath(root, path);
 
@@ -38,7 +43,14 @@ export function localWorkspace(root: string, env: Environment): Workspace {
       return { named, path: await realPath(named) };
     },
     write: safeWrite,
-    run: (command, options) => runCommand(shell, command, { cwd: root, env }, options),
+
+    async run(command, options) {
+      const sandbox = await sandboxNow?.();
+      if (!sandbox) return runCommand(shell, command, { cwd: root, env }, options);
+      return sandbox.confine((launch) =>
+        runCommand(shell, command, { cwd: root, ...launch }, options),
+      );
+    },
 
     async read(path) {
       const info = await stat(path).catch(undefinedIfMissing);

@@ -68,20 +68,23 @@ export function findShell(env: Environment): Shell {
 interface Surroundings {
   cwd: string;
   env: Environment;
+  /** The sandbox's program and arguments, which start the shell. */
+  prefix?: string[];
 }
 
 async function start(
   shell: Shell,
   command: string,
-  { cwd, env }: Surroundings,
+  { cwd, env, prefix = [] }: Surroundings,
 ): Promise<{ child: ChildProcess; pid: number; pipes: Socket[] }> {
   const pipe = await openPipe();
   const output = pipe?.writer ?? 'pipe';
   // One pipe for both streams keeps their lines in order.
   const script = pipe || shell.name === 'PowerShell' ? command : `exec 2>&1; ${command}`;
+  const [program = '', ...args] = [...prefix, shell.program, ...shell.argumentsFor(script)];
   try {
     const child = watched(() =>
-      spawn(shell.program, shell.argumentsFor(script), {
+      spawn(program, args, {
         cwd,
         env: { ...env, ...NO_KEYBOARD, PWD: cwd },
         stdio: ['ignore', output, output],
