@@ -27,10 +27,17 @@ const GUARDING_KEYS =
 
 const OWNERS = { oxagen: 'Oxagen', claude: 'Claude Code', neoism: 'Neoism', oculus: 'Oculus' };
 
+/** Two letters that have changed places are one slip. */
+function slips(word: string, choice: string): number {
+  const edits = distance(word, choice);
+  const letters = (text: string): string => [...text].sort().join('');
+  return edits === 2 && letters(word) === letters(choice) ? 1 : edits;
+}
+
 export function likeliest(word: string, choices: string[]): string | undefined {
   const plain = (text: string): string => text.toLowerCase().replace(/[-_ ]/g, '');
   const [best] = choices
-    .map((choice) => ({ choice, edits: distance(plain(word).slice(0, 100), plain(choice)) }))
+    .map((choice) => ({ choice, edits: slips(plain(word).slice(0, 100), plain(choice)) }))
     .sort((a, b) => a.edits - b.edits);
   const tolerated = Math.max(1, Math.min(2, word.length / 2.5));
   return best && best.edits <= tolerated ? best.choice : undefined;
