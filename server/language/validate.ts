@@ -1,6 +1,6 @@
 // Checks every configuration file of a workspace, for the command and the palette.
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { type Finding, positionFinder } from '../config/document.ts';
 import { DEFINITION_KINDS } from '../config/places.ts';
@@ -11,6 +11,13 @@ import type { Folders } from './subject.ts';
 
 const SEARCH_TIME_MS = 120_000;
 const FILES_PER_PAUSE = 100;
+const MARKS = [
+  '**/.{oxagen,claude,neoism,oculus}',
+  '**/.{oxagen,claude,neoism,oculus}/**',
+  '{.mcp.json,neoism.json,AGENTS.md,CLAUDE.md,OCULUS.md}',
+  '!node_modules/',
+  '!**/.*/worktrees/',
+];
 const TOOL_FOLDER = /^(.*?)[\\/]\.(?:oxagen|claude|neoism|oculus)[\\/]/;
 
 export interface CheckedFile {
@@ -32,23 +39,18 @@ export interface Validation {
 }
 
 /**
- * The workspace and each folder in it that git doesn't ignore. Their configuration is then looked
- * for by name, because local files are ignored and definitions may be links.
+ * The workspace, and the folders in it that have configuration. A name that is asked for is listed
+ * even if git ignores it, as it does local files, but ignored folders are not entered.
  */
 async function foldersUnder(root: string): Promise<string[]> {
-  const filters = ['--hidden', '--no-require-git', '--glob=!node_modules/'];
+  const filters = ['--hidden', '--no-require-git', ...MARKS.map((glob) => `--glob=${glob}`)];
   const files = await listFiles(root, filters, AbortSignal.timeout(SEARCH_TIME_MS));
-  const found = new Set([root]);
-  for (const file of files) {
+  const owners = files.map((file) => {
     const owner = TOOL_FOLDER.exec(file.slice(root.length))?.[1];
-    let folder = owner === undefined ? dirname(file) : root + owner;
-    for (; folder.length > root.length && !found.has(folder); folder = dirname(folder))
-      found.add(folder);
-  }
-  return [...found];
+    return owner === undefined ? dirname(file) : root + owner;
+  });
+  return [...new Set([root, ...owners])];
 }
-
-const MARKS = ['.oxagen', '.claude', '.neoism', '.oculus', '.mcp.json', 'neoism.json'];
 
 /** With the user's own files and those of the folders above, since a run reads them too. */
 export async function configurationFiles(folders: Folders, root: string): Promise<string[]> {
@@ -56,7 +58,6 @@ export async function configurationFiles(folders: Folders, root: string): Promis
   const { configuration } = await folders.project(root);
   for (const folder of [...configuration.folders.slice(0, -1), ...(await foldersUnder(root))]) {
     for (const path of instructionFiles(folder).filter(existsSync)) paths.add(path);
-    if (folder !== root && !MARKS.some((name) => existsSync(join(folder, name)))) continue;
     const project = await folders.project(folder);
     const catalogs = await Promise.all(DEFINITION_KINDS.map((kind) => project.catalog(kind)));
     const definitions = catalogs.flatMap(({ all }) => all.flatMap(({ file }) => file ?? []));
@@ -77,9 +78,14 @@ export async function checkFiles(
   textOf: (path: string) => string | undefined = () => undefined,
 ): Promise<CheckedFile[]> {
   const checked: CheckedFile[] = [];
+  const seen = new Set<string>();
   for (const path of paths) {
     const subject = await folders.subject(path, textOf(path));
     if (!subject) continue;
+    // CLAUDE.md is often a link to AGENTS.md.
+    const target = subject.kind === 'instructions' ? subject.path : path;
+    if (seen.has(target)) continue;
+    seen.add(target);
     const file = { path, text: subject.text, findings: await diagnose(subject) };
     if (checked.push(file) % FILES_PER_PAUSE === 0) await setImmediate();
   }

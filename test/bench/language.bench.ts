@@ -1,0 +1,79 @@
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { startServer } from '../support/language-client.ts';
+import { world } from '../support/oxagen.ts';
+import { median, ms, percentile, range, timeEach } from './measure.ts';
+
+const BODY = 'Study the change, and report what you find with its file and line.\n'.repeat(40);
+const KINDS = [
+  (n) => [`agents/a${n}.md`, 'tools: Read, Grep, Bash(git diff *)\nmodel: sonnet'],
+  (n) => [`commands/c${n}.md`, `argument-hint: "[topic]"\nagent: a${n - 1}`],
+  (n) => [`rules/r${n}.md`, `paths:\n  - "src/m${n}/**"`],
+  (n) => [`skills/s${n}/SKILL.md`, `name: s${n}\nallowed-tools: Read, Edit`],
+];
+
+const definitions = (count) =>
+  Object.fromEntries(
+    range(count).map((n) => {
+      const [name, fields] = KINDS[n % KINDS.length](n);
+      return [`.oxagen/${name}`, `---\ndescription: Does task ${n} well.\n${fields}\n---\n${BODY}`];
+    }),
+  );
+
+const settings = (ruleCount) => (round) => {
+  const allow = range(ruleCount * 0.8).map((n) => `Bash(tool${n % 40} run${n} *)`);
+  const deny = range(ruleCount * 0.2).map((n) => `Read(private${n}/**)`);
+  return JSON.stringify(
+    { model: `m${round}`, defaultAgent: 'plan', permissions: { allow, deny } },
+    null,
+    2,
+  );
+};
+const command = (round) => `---\ndescription: Edit ${round}\nagent: b${round}\n---\n${BODY}`;
+
+async function editToDiagnostics(place, name, textOf) {
+  const { connection, diagnostics, until } = await startServer(place);
+  const uri = pathToFileURL(join(place.root, name)).href;
+  const textDocument = { uri, languageId: '', version: 0, text: textOf(0) };
+  await connection.sendNotification('textDocument/didOpen', { textDocument });
+  await until(() => diagnostics[0]);
+  const times = await timeEach(200, async (round) => {
+    await connection.sendNotification('textDocument/didChange', {
+      textDocument: { uri, version: round + 1 },
+      contentChanges: [{ text: textOf(round + 1) }],
+    });
+    const published = await until(() => diagnostics[round + 1]);
+    assert.equal(published.diagnostics.length, 1);
+  });
+  return ms(percentile(times, 0.95));
+}
+
+async function validation(place, count) {
+  return median(
+    await timeEach(5, async () => {
+      const { stdout } = await place.run(['validate', '--json']);
+      assert.deepEqual(JSON.parse(stdout), { files: count + 1, problems: [] });
+    }),
+  );
+}
+
+export async function* measure() {
+  const small = await world();
+  const large = await world({ files: definitions(1000) });
+  for (const [title, place, name, textOf] of [
+    ['settings with 50 rules', small, '.oxagen/settings.json', settings(50)],
+    ['settings with 1,000 rules', small, '.oxagen/settings.json', settings(1000)],
+    ['settings, among 1,000 definitions', large, '.oxagen/settings.json', settings(50)],
+    ['a command, among 1,000 definitions', large, '.oxagen/commands/c1.md', command],
+  ]) {
+    yield [`Edit to diagnostics, p95: ${title}`, await editToDiagnostics(place, name, textOf)];
+  }
+  const thousand = await validation(large, 1000);
+  yield ['`oxagen validate`, 1,000 definitions', ms(thousand)];
+  const more = await validation(await world({ files: definitions(10_000) }), 10_000);
+  yield [
+    '`oxagen validate`, 10,000 definitions',
+    `${ms(more)} (${(more / thousand).toFixed(1)} times)`,
+  ];
+}
