@@ -4,6 +4,7 @@ import type { ProviderId } from '../server/protocol/providers.ts';
 import type { EventBatch } from '../server/protocol/rpc.ts';
 import type { Intent, IntentOutcome, Picks } from '../webview/messages.ts';
 import type { ChatView } from './chat-view.ts';
+import { activeFolder, openFile, workspaceFolders } from './folders.ts';
 import type { KeyStore } from './key-store.ts';
 import type { SavedSession } from './saved-session.ts';
 import { SERVER_DOWN, type ServerLink } from './server-link.ts';
@@ -12,6 +13,8 @@ import { TurnWatch } from './turn-watch.ts';
 /** Carries the panel's intents to the server, and the open conversation's events back. */
 export class Chat {
   private readonly turn = new TurnWatch();
+  private readonly approvals = new vscode.EventEmitter<void>();
+  readonly onDidApproveSettings = this.approvals.event;
 
   constructor(
     private readonly server: ServerLink,
@@ -24,6 +27,7 @@ export class Chat {
       this.forgetTurn();
       void this.load();
     });
+    void this.followFolder();
   }
 
   get conversationId(): string {
@@ -42,12 +46,29 @@ export class Chat {
     }
   }
 
-  /** Opens a past conversation, or a new one. */
-  async switchTo(conversationId = this.session.unusedId): Promise<void> {
-    if (!(await this.leaveRunningTurn())) return;
-    this.session.switchTo(conversationId);
-    this.forgetTurn();
-    await Promise.all([this.showSession(), this.view.reveal('chat')]);
+  startNew(): Promise<void> {
+    return this.switchTo(this.likeliestFolder());
+  }
+
+  reopen(conversationId: string, folder: string): Promise<void> {
+    const isOpen = conversationId === this.conversationId;
+    return isOpen ? this.view.reveal('chat') : this.switchTo(folder, conversationId);
+  }
+
+  /** A new conversation is in the active editor's folder, and none is in one that was closed. */
+  async followFolder(): Promise<void> {
+    const { session } = this;
+    const { folder, conversationId } = session;
+    const isOpen = workspaceFolders().some(({ path }) => path === folder);
+    if (!isOpen && !session.isUnused) {
+      if (this.turn.isRunning) void this.server.request('oxagen/stop', { conversationId });
+      session.switchTo(this.likeliestFolder());
+      this.forgetTurn();
+    } else if (!isOpen || !session.isFolderFixed) {
+      session.setFolder(this.likeliestFolder(), false);
+    }
+    if (session.folder === folder) this.showFolders();
+    else await this.showSession();
   }
 
   async syncEditorState(): Promise<void> {
@@ -57,11 +78,27 @@ export class Chat {
 
   async refreshStatus(): Promise<void> {
     if (!this.view.isOpen || this.server.isDown) return;
-    this.view.post({ type: 'status', status: await this.server.request('oxagen/status', {}) });
+    const { folder } = this.session;
+    const status = await this.server.request('oxagen/status', { folder });
+    if (folder === this.session.folder) this.view.post({ type: 'status', status });
+  }
+
+  private likeliestFolder(): string | undefined {
+    const open = workspaceFolders().map(({ path }) => path);
+    return [activeFolder(), this.session.folder, ...open].find(
+      (path) => path && open.includes(path),
+    );
+  }
+
+  private async switchTo(folder: string | undefined, conversationId?: string): Promise<void> {
+    if (!(await this.leaveRunningTurn())) return;
+    this.session.switchTo(folder, conversationId);
+    this.forgetTurn();
+    await Promise.all([this.showSession(), this.view.reveal('chat')]);
   }
 
   private perform(intent: Intent): Promise<IntentOutcome> | Promise<void> | void {
-    const { conversationId } = this;
+    const { conversationId, folder } = this.session;
     switch (intent.type) {
       case 'ready':
         return this.showSession();
@@ -74,23 +111,29 @@ export class Chat {
       case 'stop':
         return this.server.request('oxagen/stop', { conversationId });
       case 'answer': {
-        const { callId, allow, note } = intent;
-        return this.server.request('oxagen/answer', { conversationId, callId, allow, note });
+        const { type: _type, ...answer } = intent;
+        return this.server.request('oxagen/answer', { conversationId, ...answer });
       }
       case 'pick-mode':
         return this.pickMode(intent.mode);
       case 'pick-model':
         return this.pick({ model: intent.model });
+      case 'pick-agent':
+        return this.pick({ agent: intent.agent });
+      case 'pick-folder':
+        return this.pickFolder(intent.folder);
+      case 'set-sandbox':
+        return this.setSandbox(intent.enabled);
       case 'save-key':
         return this.saveKey(intent.provider, intent.key);
       case 'test-key':
-        return this.server.request('oxagen/testKey', { provider: intent.provider });
+        return this.server.request('oxagen/testKey', { folder, provider: intent.provider });
       case 'share-key':
         return this.server.request('oxagen/shareKey', { provider: intent.provider });
       case 'trust':
         return this.trust(intent.digest);
       case 'new-conversation':
-        return this.switchTo();
+        return this.startNew();
       case 'restart-server':
         return this.server.restart();
       case 'open-folder':
@@ -104,7 +147,12 @@ export class Chat {
     const { conversationId, draft, picks } = this.session;
     this.view.post({ type: 'conversation', conversationId, draft });
     this.view.post({ type: 'picks', picks });
+    this.showFolders();
     await this.load();
+  }
+
+  private showFolders(): void {
+    this.view.post({ type: 'folders', folders: workspaceFolders(), folder: this.session.folder });
   }
 
   /** Fills the panel from the server. The draft is left alone: the user may be typing. */
@@ -112,9 +160,9 @@ export class Chat {
     if (!this.view.isOpen) return;
     this.view.post({ type: 'outage', problem: this.server.isDown ? SERVER_DOWN : undefined });
     if (this.server.isDown) return;
-    const { conversationId } = this;
+    const { conversationId, folder } = this.session;
     const [{ problem }] = await Promise.all([
-      this.server.request('oxagen/open', { conversationId }),
+      this.server.request('oxagen/open', { conversationId, folder }),
       this.refreshStatus(),
     ]);
     if (conversationId === this.conversationId) this.view.post({ type: 'problem', problem });
@@ -129,8 +177,14 @@ export class Chat {
   }
 
   private async send(text?: string): Promise<IntentOutcome> {
-    const { conversationId, picks } = this.session;
-    const outcome = await this.server.request('oxagen/send', { conversationId, text, ...picks });
+    const { conversationId, folder, picks } = this.session;
+    this.session.setFolder(folder, true);
+    const outcome = await this.server.request('oxagen/send', {
+      conversationId,
+      folder,
+      text,
+      ...picks,
+    });
     if (outcome.problem) await this.refreshStatus();
     return outcome;
   }
@@ -145,8 +199,24 @@ export class Chat {
     return this.server.request('oxagen/setMode', { conversationId: this.conversationId, mode });
   }
 
+  private async pickFolder(folder: string): Promise<void> {
+    if (!this.session.isUnused) return;
+    this.session.setFolder(folder, true);
+    await this.showSession();
+  }
+
+  private async setSandbox(enabled?: boolean): Promise<IntentOutcome> {
+    const { folder } = this.session;
+    const outcome = await this.server.request('oxagen/setSandbox', { folder, enabled });
+    await this.refreshStatus();
+    if (!outcome.overriddenBy) return outcome;
+    const message = `Your choice is saved, but ${outcome.overriddenBy} overrides it here.`;
+    return { problem: { code: 'overridden', message, hint: 'Change sandbox.enabled there.' } };
+  }
+
   private async saveKey(provider: ProviderId, key: string): Promise<IntentOutcome> {
-    const outcome = await this.server.request('oxagen/testKey', { provider, key });
+    const { folder } = this.session;
+    const outcome = await this.server.request('oxagen/testKey', { folder, provider, key });
     if (outcome.problem) return outcome;
     await this.keys.store(provider, key);
     await this.syncEditorState();
@@ -154,7 +224,11 @@ export class Chat {
   }
 
   private async trust(digest: string): Promise<IntentOutcome> {
-    const outcome = await this.server.request('oxagen/trust', { digest });
+    const outcome = await this.server.request('oxagen/trust', {
+      folder: this.session.folder,
+      digest,
+    });
+    this.approvals.fire();
     await this.refreshStatus();
     return outcome;
   }
@@ -179,10 +253,4 @@ export class Chat {
 
 async function openFolder(): Promise<void> {
   await vscode.commands.executeCommand('vscode.openFolder');
-}
-
-async function openFile(path: string, line: number): Promise<void> {
-  const start = new vscode.Position(Math.max(line - 1, 0), 0);
-  const selection = new vscode.Range(start, start);
-  await vscode.window.showTextDocument(vscode.Uri.file(path), { selection });
 }

@@ -1,8 +1,16 @@
 import * as vscode from 'vscode';
+import type { DefinitionKind } from '../server/protocol/configuration.ts';
 import { PROVIDER_IDS, PROVIDERS } from '../server/protocol/providers.ts';
 import type { Chat } from './chat.ts';
 import type { ChatView } from './chat-view.ts';
+import { checkCommandOrPath } from './configuration/check-command.ts';
+import { DefinitionCommands } from './configuration/definition-commands.ts';
+import type { EffectiveSettings } from './configuration/effective-settings.ts';
+import { SettingsCommands } from './configuration/settings-commands.ts';
+import type { ConfigurationWatch } from './configuration/watch.ts';
+import { notify, pick, runSteps } from './dialogs.ts';
 import type { KeyStore } from './key-store.ts';
+import { openPastConversation, type RuleCalls, showRuleCalls } from './past-conversations.ts';
 import type { ServerLink } from './server-link.ts';
 
 interface Parts {
@@ -10,46 +18,45 @@ interface Parts {
   view: ChatView;
   server: ServerLink;
   keys: KeyStore;
+  watch: ConfigurationWatch;
+  effectiveSettings: EffectiveSettings;
 }
 
 export function registerCommands(parts: Parts): vscode.Disposable {
-  const { chat, view, server, keys } = parts;
-  const commands: Record<string, () => Promise<unknown>> = {
+  const { chat, view, server, keys, watch, effectiveSettings } = parts;
+  const settings = new SettingsCommands(server, watch);
+  const definitions = (kind: DefinitionKind): DefinitionCommands =>
+    new DefinitionCommands(kind, server, watch);
+  const commands: Record<string, (argument: never) => Promise<unknown>> = {
     'oxagen.openChat': () => view.reveal('chat'),
-    'oxagen.newConversation': () => chat.switchTo(),
-    'oxagen.openConversation': () => openPastConversation(parts),
+    'oxagen.newConversation': () => chat.startNew(),
+    'oxagen.openConversation': () => openPastConversation(server, chat),
     'oxagen.stop': () => chat.handle({ type: 'stop' }),
     'oxagen.setKey': () => view.reveal('keys'),
     'oxagen.removeKey': () => removeKey(keys),
     'oxagen.restartServer': () => server.restart(),
+    'oxagen.initSettings': () => settings.initialise(),
+    'oxagen.openSettingsFile': () => settings.open(),
+    'oxagen.setSetting': () => settings.set(),
+    'oxagen.setConfig': () => settings.setConfig(),
+    'oxagen.showEffectiveSettings': () => effectiveSettings.show(),
+    'oxagen.validate': () => settings.validate(),
+    'oxagen.newAgent': () => definitions('agent').create(),
+    'oxagen.newCommand': () => definitions('command').create(),
+    'oxagen.newRule': () => definitions('rule').create(),
+    'oxagen.newSkill': () => definitions('skill').create(),
+    'oxagen.listAgents': () => definitions('agent').list(),
+    'oxagen.listCommands': () => definitions('command').list(),
+    'oxagen.listRules': () => definitions('rule').list(),
+    'oxagen.listSkills': () => definitions('skill').list(),
+    'oxagen.check': () => checkCommandOrPath(server),
+    'oxagen.showRuleCalls': (calls: RuleCalls) => showRuleCalls(server, chat, calls),
   };
   return vscode.Disposable.from(
-    ...Object.entries(commands).map(([id, run]) => vscode.commands.registerCommand(id, run)),
+    ...Object.entries(commands).map(([id, run]) =>
+      vscode.commands.registerCommand(id, (argument: never) => runSteps(() => run(argument))),
+    ),
   );
-}
-
-async function openPastConversation({ chat, view, server }: Parts): Promise<void> {
-  const { problem, conversations = [] } = await server.request('oxagen/conversations', {});
-  if (problem) {
-    // A notification would turn Markdown links in the text into live ones; the panel doesn't.
-    await view.reveal('chat');
-    view.post({ type: 'problem', problem });
-    return;
-  }
-  if (conversations.length === 0) {
-    void vscode.window.showInformationMessage('This folder has no Oxagen conversations yet.');
-    return;
-  }
-  const dates = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
-  const items = conversations.map(({ id, title, time }) => ({
-    id,
-    // Unescaped, `$(name)` would be drawn as an icon.
-    label: title.replaceAll(/\$\([\w~-]+\)/g, '\\$&'),
-    description: dates.format(time) + (id === chat.conversationId ? ' · open now' : ''),
-  }));
-  const picked = await vscode.window.showQuickPick(items, { placeHolder: 'Open a conversation' });
-  if (!picked) return;
-  await (picked.id === chat.conversationId ? view.reveal('chat') : chat.switchTo(picked.id));
 }
 
 async function removeKey(keys: KeyStore): Promise<void> {
@@ -58,11 +65,6 @@ async function removeKey(keys: KeyStore): Promise<void> {
     provider,
     label: PROVIDERS[provider].label,
   }));
-  if (items.length === 0) {
-    void vscode.window.showInformationMessage("Oxagen has no key in VS Code's secret storage.");
-    return;
-  }
-  const placeHolder = "Remove a key from VS Code's secret storage";
-  const picked = await vscode.window.showQuickPick(items, { placeHolder });
-  if (picked) await keys.remove(picked.provider);
+  if (items.length === 0) return notify('info', "Oxagen has no key in VS Code's secret storage.");
+  await keys.remove((await pick("Remove a key from VS Code's secret storage", items)).provider);
 }

@@ -2,13 +2,17 @@ import { homedir } from 'node:os';
 import type * as vscode from 'vscode';
 import {
   CloseAction,
+  CompletionRequest,
+  DidChangeWatchedFilesNotification,
   ErrorAction,
+  FileChangeType,
   LanguageClient,
   RevealOutputChannelOn,
   TransportKind,
 } from 'vscode-languageclient/node';
 import type { EditorState } from '../server/protocol/rpc.ts';
-import { SETTINGS_SELECTOR } from './settings-files.ts';
+import { CONFIGURATION_SELECTOR, withoutRepeats } from './configuration/documents.ts';
+import type { FileChange } from './server-link.ts';
 
 export interface ClientOptions {
   serverModule: string;
@@ -17,6 +21,12 @@ export interface ClientOptions {
   /** The process ended without being asked to. */
   onCrash: () => void;
 }
+
+const CHANGE_TYPES = {
+  created: FileChangeType.Created,
+  changed: FileChangeType.Changed,
+  deleted: FileChangeType.Deleted,
+} as const;
 
 /** One server process, from its start to its end. Restarts and messages are ServerLink's job. */
 export class OxagenClient extends LanguageClient {
@@ -28,7 +38,11 @@ export class OxagenClient extends LanguageClient {
       'Oxagen',
       { module: serverModule, transport: TransportKind.ipc, options },
       {
-        documentSelector: SETTINGS_SELECTOR,
+        documentSelector: CONFIGURATION_SELECTOR,
+        middleware: {
+          handleDiagnostics: (uri, diagnostics, next) =>
+            next(uri, withoutRepeats(uri, diagnostics)),
+        },
         initializationOptions: editorState,
         initializationFailedHandler: () => false,
         outputChannel: log,
@@ -42,6 +56,20 @@ export class OxagenClient extends LanguageClient {
         },
       },
     );
+  }
+
+  sendFileChanges(changes: FileChange[]): Promise<void> {
+    return this.sendNotification(DidChangeWatchedFilesNotification.type, {
+      changes: changes.map(({ uri, kind }) => ({ uri: uri.toString(), type: CHANGE_TYPES[kind] })),
+    });
+  }
+
+  async hasCompletions(uri: vscode.Uri, { line, character }: vscode.Position): Promise<boolean> {
+    const answer = await this.sendRequest(CompletionRequest.type, {
+      textDocument: { uri: uri.toString() },
+      position: { line, character },
+    });
+    return (Array.isArray(answer) ? answer : (answer?.items ?? [])).length > 0;
   }
 
   /** Logs without the library's notification, which would come once for every failed attempt. */

@@ -2,11 +2,14 @@ import * as vscode from 'vscode';
 import { Chat } from './chat.ts';
 import { CHAT_VIEW_ID, ChatView } from './chat-view.ts';
 import { registerCommands } from './commands.ts';
+import { isConfiguration } from './configuration/documents.ts';
+import { EffectiveSettings } from './configuration/effective-settings.ts';
+import { suggestWhileTyping } from './configuration/suggest-while-typing.ts';
+import { ConfigurationWatch } from './configuration/watch.ts';
 import { onDidChangeEditorState, readEditorState } from './editor-state.ts';
 import { KeyStore } from './key-store.ts';
 import { SavedSession } from './saved-session.ts';
 import { ServerLink } from './server-link.ts';
-import { isSettingsDocument, onDidChangeSettingsFile } from './settings-files.ts';
 
 let runningServer: ServerLink | undefined;
 
@@ -17,22 +20,30 @@ export function activate(context: vscode.ExtensionContext): void {
   );
   const view: ChatView = new ChatView(context.extensionUri, (intent) => chat.handle(intent));
   const chat = new Chat(server, view, keys, new SavedSession(context.workspaceState));
+  const watch = new ConfigurationWatch(server);
+  const effectiveSettings = new EffectiveSettings(server);
   runningServer = server;
 
-  const startIfSettings = (document: vscode.TextDocument): void => {
-    if (isSettingsDocument(document)) server.start();
+  const startIfConfiguration = (document: vscode.TextDocument): void => {
+    if (isConfiguration(document)) server.start();
   };
-  vscode.workspace.textDocuments.forEach(startIfSettings);
+  vscode.workspace.textDocuments.forEach(startIfConfiguration);
 
   context.subscriptions.push(
     vscode.window.registerWebviewViewProvider(CHAT_VIEW_ID, view, {
       // Keeps the scroll position and whatever is expanded.
       webviewOptions: { retainContextWhenHidden: true },
     }),
-    vscode.workspace.onDidOpenTextDocument(startIfSettings),
+    vscode.workspace.onDidOpenTextDocument(startIfConfiguration),
     onDidChangeEditorState(keys, () => chat.syncEditorState()),
-    onDidChangeSettingsFile(() => chat.refreshStatus()),
-    registerCommands({ chat, view, server, keys }),
+    vscode.window.onDidChangeActiveTextEditor(() => chat.followFolder()),
+    vscode.workspace.onDidChangeWorkspaceFolders(() => chat.followFolder()),
+    watch,
+    watch.onDidChange(() => chat.refreshStatus()),
+    chat.onDidApproveSettings(() => effectiveSettings.refresh()),
+    effectiveSettings.register(watch),
+    suggestWhileTyping(server),
+    registerCommands({ chat, view, server, keys, watch, effectiveSettings }),
   );
 }
 

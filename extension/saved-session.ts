@@ -8,6 +8,10 @@ interface Stored {
   conversationId: string;
   /** The conversation that has no message yet. It is kept so that its draft can be found again. */
   unusedId: string;
+  /** The workspace folder that the conversation belongs to. */
+  folder?: string;
+  /** The person chose the folder or sent a message in it, so it doesn't follow the editor. */
+  isFolderFixed?: boolean;
   picks: Picks;
   drafts: Record<string, string>;
 }
@@ -25,8 +29,16 @@ export class SavedSession {
     return this.stored.conversationId;
   }
 
-  get unusedId(): string {
-    return this.stored.unusedId;
+  get isUnused(): boolean {
+    return this.conversationId === this.stored.unusedId;
+  }
+
+  get folder(): string | undefined {
+    return this.stored.folder;
+  }
+
+  get isFolderFixed(): boolean {
+    return !this.isUnused || this.stored.isFolderFixed === true;
   }
 
   get picks(): Picks {
@@ -37,13 +49,19 @@ export class SavedSession {
     return this.stored.drafts[this.conversationId] ?? '';
   }
 
-  /** A mode is granted to one conversation, so it stays behind. The model comes along. */
-  switchTo(conversationId: string): void {
-    this.save({ conversationId, picks: { model: this.picks.model } });
+  /** A mode and an agent are chosen for one conversation, and stay behind. The model comes along. */
+  switchTo(folder: string | undefined, conversationId = this.stored.unusedId): void {
+    this.save({ conversationId, folder, isFolderFixed: false, picks: { model: this.picks.model } });
+  }
+
+  /** Another folder has other agents. */
+  setFolder(folder: string | undefined, isFolderFixed: boolean): void {
+    if (folder !== this.folder) this.pick({ agent: undefined });
+    this.save({ folder, isFolderFixed });
   }
 
   markUsed(conversationId: string): void {
-    if (conversationId === this.unusedId) this.save({ unusedId: randomUUID() });
+    if (conversationId === this.stored.unusedId) this.save({ unusedId: randomUUID() });
   }
 
   pick(picks: Picks): void {

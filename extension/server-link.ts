@@ -18,12 +18,19 @@ export const SERVER_DOWN: PanelProblem = {
   remedy: { kind: 'restart-server' },
 };
 
+export interface FileChange {
+  uri: vscode.Uri;
+  kind: 'created' | 'changed' | 'deleted';
+}
+
 /** The server process: started on first use, and again after a crash. */
 export class ServerLink {
   readonly log = vscode.window.createOutputChannel('Oxagen', { log: true });
 
   private readonly events = new vscode.EventEmitter<EventBatch>();
   private readonly resets = new vscode.EventEmitter<void>();
+  private readonly starts = new vscode.EventEmitter<void>();
+  readonly onDidStart = this.starts.event;
   readonly onEvents = this.events.event;
   /** The process is gone, with every turn that it ran. `isDown` tells whether another follows. */
   readonly onDidReset = this.resets.event;
@@ -82,6 +89,14 @@ export class ServerLink {
     if (this.client) await this.request('oxagen/setEditorState', await this.readEditorState());
   }
 
+  async sendFileChanges(changes: FileChange[]): Promise<void> {
+    await (await this.client)?.sendFileChanges(changes);
+  }
+
+  async hasCompletions(uri: vscode.Uri, position: vscode.Position): Promise<boolean> {
+    return (await (await this.client)?.hasCompletions(uri, position)) ?? false;
+  }
+
   private async launch(onCrash: () => void): Promise<OxagenClient> {
     const [editorState, { OxagenClient }] = await Promise.all([
       this.readEditorState(),
@@ -91,6 +106,7 @@ export class ServerLink {
     const client = new OxagenClient({ serverModule, editorState, log, onCrash });
     client.onNotification(EVENTS_NOTIFICATION, (batch: EventBatch) => this.events.fire(batch));
     await client.start();
+    this.starts.fire();
     return client;
   }
 

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { Composer } from './composer/composer.tsx';
+import { Options } from './composer/options.tsx';
 import { StatusLine } from './composer/status-line.tsx';
 import { ProblemCard } from './controls/problem-card.tsx';
 import { KeyScreen } from './keys/key-screen.tsx';
@@ -37,7 +38,12 @@ export function App(): VNode {
         {transcript?.turn && (
           <StatusLine transcript={transcript} clockOffsetMs={state.clockOffsetMs} />
         )}
-        {!showsKeys && !isLoading && <Composer state={state} />}
+        {!showsKeys && !isLoading && (
+          <>
+            <Composer state={state} />
+            <Options state={state} />
+          </>
+        )}
       </div>
       <Announcer transcript={transcript} />
     </main>

@@ -22,6 +22,13 @@ export interface IntentOutcome {
 export interface Picks {
   mode?: ChosenMode;
   model?: string;
+  agent?: string;
+}
+
+/** A root of the workspace. */
+export interface Folder {
+  name: string;
+  path: string;
 }
 
 export type Screen = 'chat' | 'keys';
@@ -36,6 +43,9 @@ export type Intent =
   | ({ type: 'answer'; callId: string } & ApprovalAnswer)
   | { type: 'pick-mode'; mode: ChosenMode }
   | { type: 'pick-model'; model?: string }
+  | { type: 'pick-agent'; agent?: string }
+  | { type: 'pick-folder'; folder: string }
+  | { type: 'set-sandbox'; enabled?: boolean }
   | { type: 'save-key'; provider: ProviderId; key: string }
   | { type: 'test-key'; provider: ProviderId }
   | { type: 'share-key'; provider: ProviderId }
@@ -53,6 +63,8 @@ export interface ToExtension {
 export type Update =
   | { type: 'conversation'; conversationId: string; draft: string }
   | { type: 'picks'; picks: Picks }
+  /** `folder` is the path of the one that the conversation belongs to. */
+  | { type: 'folders'; folders: Folder[]; folder?: string }
   | { type: 'status'; status: Status }
   /** `now` is the server's clock, which differs from the panel's in a remote window. */
   | { type: 'events'; batch: EventBatch; now: number }

@@ -1,6 +1,5 @@
-// The methods that Oxagen adds to the language server protocol. The working folder is the first
-// of LSP's workspace folders.
-import type { DefinitionSummary } from './configuration.ts';
+// The methods that Oxagen adds to the language server protocol.
+import type { ConfigurationRequests, ListedDefinition } from './configuration-requests.ts';
 import type { ApprovalAnswer, TurnEvent } from './events.ts';
 import type { ChosenMode, Mode } from './modes.ts';
 import type { Problem } from './problem.ts';
@@ -35,10 +34,12 @@ export interface Status {
   /** The model used when none is picked. Absent when none can be reached. */
   defaultModel?: string;
   defaultMode: Mode;
-  agents: DefinitionSummary[];
+  agents: ListedDefinition[];
   defaultAgent?: string;
   /** What `/name` can run. */
-  commands: DefinitionSummary[];
+  commands: ListedDefinition[];
+  /** The setting `sandbox.enabled`. */
+  sandboxEnabled?: boolean;
   /** What would stop any turn now: no folder, a broken settings file, or missing trust. */
   problem?: Problem;
 }
@@ -50,7 +51,12 @@ export interface ConversationSummary {
   time: number;
 }
 
-export interface SendParams {
+export interface InFolder {
+  /** The path of a workspace folder. Left out, it is the first of LSP's workspace folders. */
+  folder?: string;
+}
+
+export interface SendParams extends InFolder {
   /** Chosen by the client (a UUID). The conversation is created by its first message. */
   conversationId: string;
   /** Left out to go on with a turn that failed or was stopped. */
@@ -67,28 +73,32 @@ export interface Outcome {
 
 export type CheckKind = 'bash' | 'read' | 'edit' | 'write';
 
-type None = Record<string, never>;
-type Method<Params, Result> = { params: Params; result: Result };
+export type Method<Params, Result> = { params: Params; result: Result };
 
-export interface ServerRequests {
+export interface ChatRequests {
   'oxagen/setEditorState': Method<EditorState, Outcome>;
-  'oxagen/status': Method<None, Status>;
+  'oxagen/status': Method<InFolder, Status>;
   /** Makes one tiny request with `key`, or else with the key that was found for the provider. */
-  'oxagen/testKey': Method<{ provider: ProviderId; key?: string }, Outcome>;
+  'oxagen/testKey': Method<InFolder & { provider: ProviderId; key?: string }, Outcome>;
   /** Copies the editor's key for the provider to config.json, where `oxagen` finds it. */
   'oxagen/shareKey': Method<{ provider: ProviderId }, Outcome & { file?: string }>;
   /** Approves the settings that a `trust` remedy listed. */
-  'oxagen/trust': Method<{ digest: string }, Outcome>;
+  'oxagen/trust': Method<InFolder & { digest: string }, Outcome>;
   /** Newest first. */
-  'oxagen/conversations': Method<None, Outcome & { conversations?: ConversationSummary[] }>;
+  'oxagen/conversations': Method<InFolder, Outcome & { conversations?: ConversationSummary[] }>;
   /** Causes an `oxagen/events` notification with `reset`. An unused id is an empty conversation. */
-  'oxagen/open': Method<{ conversationId: string }, Outcome>;
+  'oxagen/open': Method<InFolder & { conversationId: string }, Outcome>;
   /** Answers once the turn has begun. With a problem it never began, and nothing was stored. */
   'oxagen/send': Method<SendParams, Outcome>;
   'oxagen/stop': Method<{ conversationId: string }, Outcome>;
   /** Changes the mode of a running turn, from its next call on. */
   'oxagen/setMode': Method<{ conversationId: string; mode: ChosenMode }, Outcome>;
   'oxagen/answer': Method<{ conversationId: string; callId: string } & ApprovalAnswer, Outcome>;
+}
+
+export interface ServerRequests extends ChatRequests, ConfigurationRequests {
+  /** Publishes the diagnostics of every configuration file. `files` counts those that it checked. */
+  'oxagen/validate': Method<InFolder, Outcome & { files?: number; problems?: unknown[] }>;
 }
 
 export const EVENTS_NOTIFICATION = 'oxagen/events';

@@ -1,11 +1,15 @@
 import type { LiveEvent, TurnEvent } from '../protocol/events.ts';
 import type { Entry } from '../protocol/log.ts';
 import type { EventBatch } from '../protocol/rpc.ts';
+import { problemIn, withShortPaths } from './folders.ts';
 
 const BATCH_MS = 30;
 
-/** Leaves out what is large and never drawn. */
-function forPanel(event: TurnEvent): TurnEvent {
+/** Leaves out what is large and never drawn, and shortens the paths in what went wrong. */
+function forPanel(root: string, event: TurnEvent): TurnEvent {
+  if (event.type === 'notice') return { ...event, text: withShortPaths(root, event.text) };
+  if (event.type === 'end' && event.problem)
+    return { ...event, problem: problemIn(root, event.problem) };
   if (event.type === 'turn') return { ...event, system: undefined, tools: undefined };
   if (event.type === 'tool-result') return { ...event, image: undefined };
   if (event.type !== 'reply') return event;
@@ -36,6 +40,7 @@ export class EventStream {
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
+    private readonly root: string,
     private readonly conversationId: string,
     private readonly send: (batch: EventBatch) => void,
   ) {}
@@ -43,7 +48,7 @@ export class EventStream {
   add(event: TurnEvent): void {
     this.live = this.live.filter((earlier) => !supersedes(event, earlier));
     if (!('id' in event)) push(this.live, event);
-    push(this.waiting, forPanel(event));
+    push(this.waiting, forPanel(this.root, event));
     this.timer ??= setTimeout(() => this.flush(), BATCH_MS);
   }
 
@@ -54,7 +59,7 @@ export class EventStream {
 
   reset(entries: readonly Entry[]): void {
     this.take();
-    const events = [...entries.map(forPanel), ...this.live];
+    const events = [...entries.map((entry) => forPanel(this.root, entry)), ...this.live];
     this.send({ conversationId: this.conversationId, reset: true, events });
   }
 

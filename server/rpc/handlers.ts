@@ -1,109 +1,86 @@
-import { summaryOf } from '../config/definitions/definition.ts';
-import { inEffect } from '../config/definitions/load.ts';
-import { gatherKeys } from '../config/keys.ts';
 import { setConfig } from '../config/set.ts';
 import { Failure, problemOf } from '../core/failure.ts';
 import { listConversations } from '../history/store.ts';
-import { reachableModels, routeTo } from '../models/route.ts';
-import type { Problem } from '../protocol/problem.ts';
-import type { EventBatch, ServerRequests, Status } from '../protocol/rpc.ts';
-import { slashCommands } from '../runtime/selection.ts';
-import { type Host, loadSetup, type Setup, trustProblem } from '../runtime/setup.ts';
+import type { ConfigurationRequests } from '../protocol/configuration-requests.ts';
+import type { ChatRequests, EventBatch, InFolder, Method, Outcome } from '../protocol/rpc.ts';
+import { type Host, loadSetup, trustProblem } from '../runtime/setup.ts';
+import { CONFIGURATION_HANDLERS } from './configuration-handlers.ts';
+import { hostIn, problemIn, requireRoot } from './folders.ts';
 import { Session } from './session.ts';
+import { statusOf, wholeSetup } from './status.ts';
 
-export type Handlers = {
-  [Name in keyof ServerRequests]: (
-    params: ServerRequests[Name]['params'],
-  ) => Promise<ServerRequests[Name]['result'] | undefined>;
+/** Each handler gets the host of the folder that its request names. */
+export type HandlersOf<Requests extends Record<keyof Requests, Method<unknown, unknown>>> = {
+  [Name in keyof Requests]: (
+    params: Requests[Name]['params'],
+    host: Host,
+  ) => Promise<Requests[Name]['result'] | undefined>;
 };
 
-const NO_FOLDER: Problem = {
-  code: 'no-folder',
-  message: 'No folder is open.',
-  hint: 'Open the project that Oxagen should work on.',
-  remedy: { kind: 'open-folder' },
-};
+type Handler = (params: InFolder | undefined) => Promise<Outcome>;
 
-async function wholeSetup(host: Host): Promise<Setup> {
-  const [setup, { readEverything }] = await Promise.all([
-    loadSetup(host),
-    import('../runtime/assemble.ts'),
-  ]);
-  await readEverything(setup);
-  return setup;
-}
-
-async function statusOf(host: Host): Promise<Status> {
-  const inEditor = gatherKeys({ editor: host.keys, env: host.env, config: {}, settings: {} }).found;
-  const status: Status = {
-    keys: inEditor,
-    models: [],
-    defaultMode: 'ask',
-    agents: [],
-    commands: [],
+/** Runs a handler in its request's folder, and words its problem from there. */
+function inFolder(
+  window: Host,
+  handle: (params: never, host: Host) => Promise<Outcome | undefined>,
+): Handler {
+  return async (params = {}) => {
+    const host = hostIn(window, params);
+    const outcome = await handle(params as never, host).catch((error) => ({
+      problem: problemOf(error),
+    }));
+    if (!outcome?.problem) return outcome ?? {};
+    return { ...outcome, problem: problemIn(host.root, outcome.problem) };
   };
-  try {
-    const setup = await wholeSetup(host);
-    status.agents = inEffect(await setup.definitions('agent')).map(summaryOf);
-    status.defaultAgent = setup.settings.defaultAgent;
-    status.commands = (await slashCommands(setup)).map(summaryOf);
-    status.keys = setup.found;
-    status.models = reachableModels(setup.access);
-    status.defaultMode = setup.defaultMode;
-    status.problem = host.root === undefined ? NO_FOLDER : trustProblem(setup);
-    const wanted = setup.settings.workerModel ?? setup.settings.model;
-    status.defaultModel = routeTo(wanted, setup.access).slug;
-  } catch (error) {
-    const problem = problemOf(error);
-    // Having no key at all is the first run, which is no problem.
-    if (problem.code !== 'no-key' || status.keys.length > 0) status.problem ??= problem;
-  }
-  return status;
 }
 
+/** `window` is the editor's state, with its first folder as the root. */
 export function createHandlers(
-  host: Host,
+  window: Host,
   send: (batch: EventBatch) => void,
-): { handlers: Handlers; stopAll(): Promise<void> } {
+): { handlers: Record<string, Handler>; stopAll(): Promise<void> } {
   const sessions = new Map<string, Session>();
 
-  function requireRoot(): string {
-    if (host.root === undefined) throw new Failure(NO_FOLDER);
-    return host.root;
-  }
-
-  function sessionFor(id: string): Session {
-    const session = sessions.get(id) ?? new Session(requireRoot(), id, send);
+  function sessionFor(id: string, host: Host): Session {
+    const root = requireRoot(host);
+    const known = sessions.get(id);
+    // Before its first message, a conversation can move to another folder.
+    if (known && (known.root === root || known.isRunning)) return known;
+    void known?.close();
+    const session = new Session(root, id, send);
     sessions.set(id, session);
     return session;
   }
 
-  const handlers: Handlers = {
+  const all: HandlersOf<ChatRequests & ConfigurationRequests> = {
+    ...CONFIGURATION_HANDLERS,
     async 'oxagen/setEditorState'({ keys, proxy, folderTrusted }) {
-      Object.assign(host, { keys, proxy, folderTrusted });
+      Object.assign(window, { keys, proxy, folderTrusted });
     },
-    'oxagen/status': () => statusOf(host),
-    async 'oxagen/testKey'({ provider, key }) {
+    'oxagen/status': (_params, host) => statusOf(host),
+    async 'oxagen/testKey'({ provider, key }, host) {
       const [setup, { testKey }] = await Promise.all([
         loadSetup(host),
         import('../runtime/key-test.ts'),
       ]);
       return { problem: await testKey(setup, provider, key?.trim() ?? setup.keys[provider] ?? '') };
     },
-    async 'oxagen/shareKey'({ provider }) {
-      const key = host.keys[provider];
+    async 'oxagen/shareKey'({ provider }, { keys }) {
+      const key = keys[provider];
       if (key) return { file: await setConfig(`${provider}Key`, key) };
       const message = 'No such key is stored in VS Code.';
       throw new Failure({ code: 'no-key', message, hint: 'Set one.', remedy: { kind: 'set-key' } });
     },
-    async 'oxagen/trust'({ digest }) {
+    async 'oxagen/trust'({ digest }, host) {
       const setup = await wholeSetup(host);
       // The file may have changed since it was shown.
       if (setup.trust.digest !== digest) return { problem: trustProblem(setup) };
       await setup.trust.approve(false);
     },
-    'oxagen/conversations': async () => ({ conversations: await listConversations(requireRoot()) }),
-    async 'oxagen/open'({ conversationId }) {
+    async 'oxagen/conversations'(_params, host) {
+      return { conversations: await listConversations(requireRoot(host)) };
+    },
+    async 'oxagen/open'({ conversationId }, host) {
       // Conversations that are neither shown nor running need not stay in memory.
       for (const [id, session] of sessions) {
         if (id === conversationId || session.isRunning) continue;
@@ -111,10 +88,10 @@ export function createHandlers(
         void session.close();
       }
       if (host.root === undefined) send({ conversationId, reset: true, events: [] });
-      else await sessionFor(conversationId).open();
+      else await sessionFor(conversationId, host).open();
     },
-    async 'oxagen/send'(params) {
-      await sessionFor(params.conversationId).send(params, () =>
+    async 'oxagen/send'(params, host) {
+      await sessionFor(params.conversationId, host).send(params, () =>
         loadSetup(host, [{ workerModel: params.model }]),
       );
     },
@@ -126,6 +103,12 @@ export function createHandlers(
       if (session) session.mode = mode;
     },
     async 'oxagen/answer'({ conversationId, callId, ...answer }) {
+      // The question stays open, so that a mistyped rule can be put right.
+      const mistyped = answer.rules && (await firstNonRule(answer.rules));
+      if (mistyped !== undefined) {
+        const hint = 'Write it as Tool or Tool(pattern), such as Bash(npm test *).';
+        throw new Failure({ code: 'usage', message: `"${mistyped}" is not a rule.`, hint });
+      }
       sessions.get(conversationId)?.answer(callId, answer);
     },
   };
@@ -133,5 +116,11 @@ export function createHandlers(
   async function stopAll(): Promise<void> {
     await Promise.all([...sessions.values()].map((session) => session.close()));
   }
-  return { handlers, stopAll };
+  const handlers = Object.entries(all).map(([name, handle]) => [name, inFolder(window, handle)]);
+  return { handlers: Object.fromEntries(handlers), stopAll };
+}
+
+async function firstNonRule(texts: string[]): Promise<string | undefined> {
+  const { splitRule } = await import('../policy/rule.ts');
+  return texts.find((text) => !splitRule(text.trim()));
 }

@@ -26,12 +26,12 @@ export class Session {
   private followTimer: NodeJS.Timeout | undefined;
 
   constructor(
-    private readonly root: string,
+    readonly root: string,
     private readonly id: string,
     send: (batch: EventBatch) => void,
   ) {
     this.file = new LogFile(logPath(root, id));
-    this.events = new EventStream(id, send);
+    this.events = new EventStream(root, id, send);
   }
 
   get isRunning(): boolean {

@@ -62,7 +62,7 @@ describe('recovery', () => {
 
   it('rejoins a running turn when the view is reloaded', async () => {
     const { panel } = editor;
-    host.model.play([call('bash', { command: 'true' }), { text: 'Rejoined.' }]);
+    host.model.play([call('bash', { command: 'touch asked' }), { text: 'Rejoined.' }]);
     await panel.send('ask me');
     await panel.approval.waitFor();
     await panel.composer.fill('not sent yet');
@@ -78,7 +78,7 @@ describe('recovery', () => {
   it('keeps the conversation, the draft and the mode when the window is reloaded', async () => {
     const { panel } = editor;
     host.model.play([
-      { text: 'Asking.', ...call('bash', { command: 'true' }) },
+      { text: 'Asking.', ...call('bash', { command: 'touch asked' }) },
       { text: 'Resumed.' },
     ]);
     await panel.pickMode('Auto-edit');

@@ -106,7 +106,7 @@ describe('a turn in the panel', () => {
     const { panel } = editor;
     host.model.play([
       { text: 'Half an answer', stall: true },
-      call('bash', { command: 'echo $((6 * 7))nd line; sleep 600' }),
+      call('bash', { command: 'touch started; echo $((6 * 7))nd line; sleep 600' }),
       { text: 'Still here.' },
     ]);
     await panel.send('talk');

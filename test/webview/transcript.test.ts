@@ -120,3 +120,20 @@ describe('the panel’s transcript', () => {
     assert.equal(rowsFrom(transcript, history.count).length, 2);
   });
 });
+
+describe('what a turn runs under', () => {
+  it('names the sandbox only when it changes', () => {
+    const turns = ['on', 'on', 'off'].map((sandbox) => ({ ...START[1], sandbox }));
+    assert.deepEqual(rows(fold(turns)), [
+      { type: 'sandbox', text: 'on' },
+      { type: 'sandbox', text: 'off' },
+    ]);
+  });
+
+  it('keeps a grant after the call that led to it', () => {
+    const grant = { type: 'grant', rules: ['Bash(ls)'] };
+    const events = [...START, reply([call('a')]), approval('a'), grant, started('a'), result('a')];
+    const types = rows(fold(events)).map(({ type }) => type);
+    assert.deepEqual(types, ['user', 'call', 'grant']);
+  });
+});

@@ -5,18 +5,16 @@ import { Icon } from '../controls/icon.tsx';
 import { isPlainEnter } from '../controls/keyboard.ts';
 import type { Menu } from '../state/panel.ts';
 import { dispatch } from '../state/store.ts';
-
-export interface Choice {
-  value: string;
-  label: string;
-  description?: string;
-}
+import { type Choice, ChoiceList, stepped } from './choice-list.tsx';
 
 interface PickerProps {
   menu: Menu;
   name: string;
+  icon?: string;
   isOpen: boolean;
   label: string;
+  /** The button's text, where the label alone wouldn't say what it is about. */
+  text?: string;
   value?: string;
   /** With a hint, the menu has a field to type in. */
   searchHint?: string;
@@ -27,7 +25,7 @@ interface PickerProps {
 const closeMenu = (): void => dispatch({ type: 'menu', menu: undefined });
 
 export function Picker(props: PickerProps): VNode {
-  const { menu, name, isOpen, label, value } = props;
+  const { menu, name, icon, isOpen, label, text = label, value } = props;
   return (
     <>
       <button
@@ -42,7 +40,8 @@ export function Picker(props: PickerProps): VNode {
         onMouseDown={(event) => isOpen && event.preventDefault()}
         onClick={() => (isOpen ? leaveMenu() : dispatch({ type: 'menu', menu }))}
       >
-        <span>{label}</span>
+        {icon && <Icon name={icon} />}
+        <span class="label">{text}</span>
         <Icon name="chevron-down" />
       </button>
       {isOpen && <PickerMenu {...props} />}
@@ -64,9 +63,6 @@ function PickerMenu({ name, value, searchHint, choices, onPick }: PickerProps): 
   const list = useRef<HTMLDivElement>(null);
 
   useLayoutEffect(() => (field.current ?? list.current)?.focus(), []);
-  useLayoutEffect(() => {
-    list.current?.children[active]?.scrollIntoView({ block: 'nearest' });
-  }, [active]);
 
   const pick = (choice?: Choice): void => {
     if (choice) onPick(choice.value);
@@ -74,8 +70,8 @@ function PickerMenu({ name, value, searchHint, choices, onPick }: PickerProps): 
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.isComposing) return;
-    if (event.key === 'ArrowDown') setActive((active + 1) % shown.length);
-    else if (event.key === 'ArrowUp') setActive((active + shown.length - 1) % shown.length);
+    const next = stepped(event.key, active, shown.length);
+    if (next !== undefined) setActive(next);
     else if (event.key === 'Escape') leaveMenu();
     else if (isPlainEnter(event)) pick(shown[active]);
     else return;
@@ -102,35 +98,16 @@ function PickerMenu({ name, value, searchHint, choices, onPick }: PickerProps): 
           {...focusProps}
         />
       )}
-      <div
-        ref={list}
-        id="choices"
-        role="listbox"
-        aria-label={name}
-        tabIndex={-1}
-        onMouseDown={(event) => event.preventDefault()}
-        {...focusProps}
-      >
-        {shown.map((choice, index) => (
-          <button
-            key={choice.value}
-            id={`choice-${index}`}
-            type="button"
-            role="option"
-            class="flat"
-            tabIndex={-1}
-            aria-selected={index === active}
-            onPointerMove={() => setActive(index)}
-            onClick={() => pick(choice)}
-          >
-            <Icon name={index === currentIndex ? 'check' : 'blank'} />
-            <span>
-              {choice.label}
-              {choice.description && <small>{choice.description}</small>}
-            </span>
-          </button>
-        ))}
-      </div>
+      <ChoiceList
+        list={list}
+        name={name}
+        choices={shown}
+        active={active}
+        checked={currentIndex}
+        attributes={focusProps}
+        onActivate={setActive}
+        onPick={pick}
+      />
     </div>
   );
 }

@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
 import { isChosenMode, MODES, type Mode } from '../../server/protocol/modes.ts';
 import { attempt } from '../actions.ts';
-import type { PanelState } from '../state/panel.ts';
-import { type Choice, Picker } from './picker.tsx';
+import { currentMode, type PanelState } from '../state/panel.ts';
+import type { Choice } from './choice-list.tsx';
+import { Picker } from './picker.tsx';
 
 const MODE_LABELS: Record<Exclude<Mode, keyof typeof MODES>, string> = {
   unattended: 'Unattended',
@@ -12,7 +13,7 @@ const MODE_LABELS: Record<Exclude<Mode, keyof typeof MODES>, string> = {
 const MODE_CHOICES: Choice[] = Object.entries(MODES).map(([value, mode]) => ({ value, ...mode }));
 
 export function ModePicker({ state }: { state: PanelState }): VNode {
-  const mode = state.picks.mode ?? state.transcript?.turn?.mode ?? state.status?.defaultMode;
+  const mode = currentMode(state);
   const label = mode && (isChosenMode(mode) ? MODES[mode].label : MODE_LABELS[mode]);
   return (
     <Picker

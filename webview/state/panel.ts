@@ -1,8 +1,9 @@
+import type { Mode } from '../../server/protocol/modes.ts';
 import type { Status } from '../../server/protocol/rpc.ts';
-import type { PanelProblem, Picks, Screen, Update } from '../messages.ts';
+import type { Folder, PanelProblem, Picks, Screen, Update } from '../messages.ts';
 import { applyEvent, EMPTY_TRANSCRIPT, rowCount, type Transcript } from './transcript.ts';
 
-export type Menu = 'mode' | 'model';
+export type Menu = 'mode' | 'model' | 'agent' | 'folder' | 'sandbox';
 
 export interface PanelState {
   conversationId: string;
@@ -11,6 +12,8 @@ export interface PanelState {
   draft: string;
   isSending: boolean;
   picks: Picks;
+  folders: Folder[];
+  folder?: string;
   status?: Status;
   /** Why the last thing that the user tried didn't happen. */
   problem?: PanelProblem;
@@ -36,6 +39,7 @@ export const INITIAL_STATE: PanelState = {
   draft: '',
   isSending: false,
   picks: {},
+  folders: [],
   screen: 'chat',
   hasSkippedKey: false,
   focusRequests: 0,
@@ -72,6 +76,8 @@ export function applyChange(state: PanelState, change: Change, now: number): Pan
     }
     case 'picks':
       return { ...state, picks: change.picks };
+    case 'folders':
+      return { ...state, folders: change.folders, folder: change.folder };
     case 'problem':
       return { ...state, problem: change.problem };
     case 'show':
@@ -89,6 +95,10 @@ export function applyChange(state: PanelState, change: Change, now: number): Pan
 
 export function currentProblem(state: PanelState): PanelProblem | undefined {
   return state.outage ?? state.problem ?? state.status?.problem;
+}
+
+export function currentMode({ picks, transcript, status }: PanelState): Mode | undefined {
+  return picks.mode ?? transcript?.turn?.mode ?? status?.defaultMode;
 }
 
 export function isEmpty({ transcript }: PanelState): boolean {

@@ -20,7 +20,13 @@ export interface CallRow {
 
 export type EndRow = { type: 'end' } & TurnEnd;
 
-export type Row = ProseRow | CallRow | EndRow | { type: 'user' | 'notice'; text: string };
+export type Row =
+  | ProseRow
+  | CallRow
+  | EndRow
+  | { type: 'user' | 'notice' | 'sandbox'; text: string }
+  | { type: 'context'; source: string; text: string }
+  | { type: 'grant'; rules: string[] };
 
 /** A list that shares its older part with every earlier state, so that adding copies nothing. */
 interface SettledRows {
@@ -45,6 +51,8 @@ export interface Transcript {
   /** The reply so far. */
   streamed: ProseRow[];
   turn?: RunningTurn;
+  /** The sandbox of the latest turn. It gets a row only when it changes. */
+  sandbox?: string;
   /** Null once any reply's price is unknown. */
   costUsd: number | null;
 }
@@ -67,7 +75,10 @@ export function applyEvent(transcript: Transcript, event: TurnEvent): Transcript
       return withOpenRows(transcript, [...transcript.open, { type: event.type, text: event.text }]);
     case 'turn': {
       const turn = { model: event.model, mode: event.mode, startedAt: event.time };
-      return { ...transcript, turn };
+      const { sandbox } = event;
+      const isNews = sandbox !== undefined && sandbox !== transcript.sandbox;
+      const rows: Row[] = isNews ? [{ type: 'sandbox', text: sandbox }] : [];
+      return withOpenRows({ ...transcript, turn, sandbox }, [...transcript.open, ...rows]);
     }
     case 'delta':
       return withProgress(transcript, event, extend(transcript.streamed, event.kind, event.text));
@@ -89,7 +100,7 @@ export function applyEvent(transcript: Transcript, event: TurnEvent): Transcript
       return withOpenRows(transcript, [...transcript.open, { type: 'call', call: event }]);
     case 'context':
     case 'grant':
-      return transcript;
+      return withOpenRows(transcript, [...transcript.open, event]);
     case 'end':
       return endTurn(transcript, event);
   }

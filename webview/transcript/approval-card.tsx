@@ -13,6 +13,7 @@ import { Icon } from '../controls/icon.tsx';
 import { isPlainEnter } from '../controls/keyboard.ts';
 import { Diff, LineCounts } from '../text/diff.tsx';
 import { Literal } from '../text/literal.tsx';
+import { approvalOf, RememberForm, type Remembering } from './remember-form.tsx';
 
 interface ApprovalCardProps {
   call: ToolCall;
@@ -21,7 +22,12 @@ interface ApprovalCardProps {
 
 /** It takes no focus and has no shortcut, so that nothing the user was typing can answer it. */
 export function ApprovalCard({ call, approval }: ApprovalCardProps): VNode {
-  const { callId, preview, reason } = approval;
+  const { callId, preview, reason, rules = [] } = approval;
+  const [remembering, setRemembering] = useState<Remembering>({
+    span: undefined,
+    text: rules.join('\n'),
+  });
+  const allowing = approvalOf(remembering);
   const [isWritingNote, setWritingNote] = useState(false);
   const [isAnswered, setAnswered] = useState(false);
 
@@ -42,6 +48,9 @@ export function ApprovalCard({ call, approval }: ApprovalCardProps): VNode {
       <p class="muted">
         <Literal text={reason} />
       </p>
+      {!isWritingNote && rules.length > 0 && (
+        <RememberForm callId={callId} value={remembering} onChange={setRemembering} />
+      )}
       {isWritingNote ? (
         <NoteForm
           onDeny={(note) => answer({ allow: false, note })}
@@ -49,7 +58,11 @@ export function ApprovalCard({ call, approval }: ApprovalCardProps): VNode {
         />
       ) : (
         <div class="actions">
-          <Button label="Allow" disabled={isAnswered} onPress={() => answer({ allow: true })} />
+          <Button
+            label="Allow"
+            disabled={isAnswered || !allowing}
+            onPress={() => allowing && answer(allowing)}
+          />
           <Button
             label="Deny"
             secondary

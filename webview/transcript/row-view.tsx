@@ -5,6 +5,7 @@ import { Disclosure } from '../controls/disclosure.tsx';
 import { Icon } from '../controls/icon.tsx';
 import { ProblemCard } from '../controls/problem-card.tsx';
 import type { EndRow, Row } from '../state/transcript.ts';
+import { Literal } from '../text/literal.tsx';
 import { Markdown } from '../text/markdown.tsx';
 import { ApprovalCard } from './approval-card.tsx';
 import { CallView } from './call-view.tsx';
@@ -35,16 +36,63 @@ export const RowView = memo(({ row, isLatest }: { row: Row; isLatest: boolean })
         <CallView row={row} />
       );
     case 'notice':
-      return (
-        <p class="remark">
-          <Icon name="info" />
-          <span>{row.text}</span>
-        </p>
-      );
+      return <Remark icon="info" text={row.text} />;
+    case 'sandbox':
+      return <Remark icon="shield" text={`Sandbox ${row.text}`} />;
+    case 'grant':
+      return <Grant rules={row.rules} />;
+    case 'context':
+      return <Context source={row.source} text={row.text} />;
     case 'end':
       return <Ending row={row} isLatest={isLatest} />;
   }
 });
+
+function Remark({ icon, text }: { icon: string; text: string }): VNode {
+  return (
+    <p class="remark">
+      <Icon name={icon} />
+      <span>{text}</span>
+    </p>
+  );
+}
+
+function Grant({ rules }: { rules: string[] }): VNode {
+  return (
+    <p class="remark grant">
+      <Icon name="unlock" />
+      <span>
+        Allowed from now on:{' '}
+        {rules.map((rule) => (
+          <span key={rule} class="rule">
+            <Literal text={rule} />
+          </span>
+        ))}
+      </span>
+    </p>
+  );
+}
+
+/** What the model was given besides the person's own words. */
+function Context({ source, text }: { source: string; text: string }): VNode {
+  const line = (
+    <>
+      <Icon name="note" />
+      <span class="source" title={source}>
+        Context from {source}
+      </span>
+    </>
+  );
+  return (
+    <Disclosure class="context" line={line}>
+      <div class="details">
+        <pre class="code output">
+          <Literal text={text} />
+        </pre>
+      </div>
+    </Disclosure>
+  );
+}
 
 function Reasoning({ text }: { text: string }): VNode {
   const line = (

@@ -1,5 +1,5 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { scratchFolder, writeFiles } from '../../support/project.ts';
 import { host, SCREENSHOTS } from './host.ts';
 import { Panel } from './panel.ts';
@@ -14,7 +14,7 @@ export const THEMES = {
 
 /** One VS Code window, driven as a person would. */
 class EditorWindow {
-  async open({ files, hasKey = true, settings }) {
+  async open({ files, roots, hasKey = true, settings }) {
     host.configure(settings);
     for (const name of ['.config/oxagen', '.oxagen']) {
       rmSync(join(host.home, name), { recursive: true, force: true });
@@ -31,8 +31,18 @@ class EditorWindow {
     await context.request.post(`${url}/login`, { form: { password } });
     this.page = await context.newPage();
     this.panel = new Panel(this.page);
-    await this.page.goto(`${url}/?${this.folder ? `folder=${this.folder}` : 'ew=true'}`);
+    await this.page.goto(`${url}/?${this.queryToOpen(roots)}`);
     await this.activityIcon.waitFor();
+  }
+
+  queryToOpen(roots) {
+    if (!roots) return this.folder ? `folder=${this.folder}` : 'ew=true';
+    writeFiles(this.folder, { 'all.code-workspace': { folders: roots.map((path) => ({ path })) } });
+    return `workspace=${join(this.folder, 'all.code-workspace')}`;
+  }
+
+  read(name) {
+    return readFileSync(join(this.folder, name), 'utf8');
   }
 
   async close() {
@@ -59,6 +69,38 @@ class EditorWindow {
     await this.page.locator('.command-center-center').click();
     await this.page.locator('.quick-input-widget input').fill(`>${command}`);
     await this.choose(command);
+  }
+
+  /** Types into the quick input that has the placeholder, and confirms. */
+  async answer(placeholder, text) {
+    const field = this.page.locator('.quick-input-widget').getByPlaceholder(placeholder);
+    await field.fill(text);
+    await field.press('Enter');
+  }
+
+  async notification(text) {
+    const toast = this.page.locator('.notification-toast', { hasText: text });
+    await toast.waitFor();
+    return toast;
+  }
+
+  /** `position` is "line" or "line:column". */
+  async openFile(name, position = '1') {
+    await this.page.locator('.command-center-center').click();
+    const field = this.page.locator('.quick-input-widget input');
+    await field.fill(`${join(this.folder, name)}:${position}`);
+    await this.choose(basename(name));
+    await this.isAt(basename(name), position.split(':')[0]);
+  }
+
+  async isAt(fileName, line) {
+    await this.page.locator('.tab.active', { hasText: fileName }).waitFor();
+    await this.page.locator('.statusbar-item', { hasText: `Ln ${line},` }).waitFor();
+  }
+
+  /** A line of the text editor. */
+  line(text) {
+    return this.page.locator('.part.editor .view-line', { hasText: text });
   }
 
   async newConversation() {
@@ -93,9 +135,13 @@ class EditorWindow {
     const clip = await this.page.locator('.part.sidebar').boundingBox();
     await this.page.screenshot({ path: join(SCREENSHOTS, `${name}.png`), clip });
   }
+
+  async screenshotWindow(name) {
+    await this.page.screenshot({ path: join(SCREENSHOTS, `${name}.png`) });
+  }
 }
 
-/** Opens a window for the enclosing `describe`. Without `files`, it has no folder. */
+/** Opens a window for the enclosing `describe`. `roots` names folders among its `files`. */
 export function useWindow(options = {}) {
   const editor = new EditorWindow();
   before(() => editor.open(options));

@@ -24,6 +24,8 @@ const EDITOR_SETTINGS = {
   'json.schemaDownload.enable': false,
   'extensions.autoCheckUpdates': false,
   'git.enabled': false,
+  'remote.autoForwardPorts': false,
+  'workbench.reduceMotion': 'on',
   'security.workspace.trust.enabled': false,
   'security.workspace.trust.startupPrompt': 'never',
 };

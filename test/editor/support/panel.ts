@@ -41,7 +41,10 @@ export class Panel {
   }
 
   draftIs(text) {
-    return this.until((wanted) => document.querySelector('textarea')?.value === wanted, text);
+    return this.until(
+      (wanted) => document.querySelector('.composer textarea')?.value === wanted,
+      text,
+    );
   }
 
   async submit(text) {
@@ -60,9 +63,17 @@ export class Panel {
     return this.button('Send (Enter)').waitFor();
   }
 
+  option(name) {
+    return this.frame.getByRole('option', { name });
+  }
+
+  async pick(picker, option) {
+    await this.button(new RegExp(`^${picker}:`)).click();
+    await this.option(option).click();
+  }
+
   async pickMode(label) {
-    await this.button(/^Mode:/).click();
-    await this.frame.getByRole('option', { name: label }).click();
+    await this.pick('Mode', label);
     await this.button(`Mode: ${label}`).waitFor();
   }
 

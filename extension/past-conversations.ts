@@ -1,0 +1,68 @@
+import type { ConversationSummary } from '../server/protocol/rpc.ts';
+import type { Folder } from '../webview/messages.ts';
+import type { Chat } from './chat.ts';
+import { counted, notify, pick, succeeded, withoutIcons } from './dialogs.ts';
+import { workspaceFolders } from './folders.ts';
+import type { ServerLink } from './server-link.ts';
+
+/** What a rule's code lens passes to its command. */
+export interface RuleCalls {
+  rule: string;
+  calls: { conversationId: string; time: number; verb: string; subject: string }[];
+}
+
+const dateFormat = (): Intl.DateTimeFormat =>
+  new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+/** Those of every folder, newest first. */
+async function allConversations(
+  server: ServerLink,
+): Promise<(ConversationSummary & { folder: Folder })[]> {
+  const lists = workspaceFolders().map(async (folder) => {
+    const outcome = await server.request('oxagen/conversations', { folder: folder.path });
+    return (succeeded(outcome).conversations ?? []).map((summary) => ({ ...summary, folder }));
+  });
+  return (await Promise.all(lists)).flat().sort((a, b) => b.time - a.time);
+}
+
+export async function openPastConversation(server: ServerLink, chat: Chat): Promise<void> {
+  const conversations = await allConversations(server);
+  if (conversations.length === 0)
+    return notify('info', 'There are no Oxagen conversations here yet.');
+  const dates = dateFormat();
+  const namesFolder = workspaceFolders().length > 1;
+  const items = conversations.map(({ id, title, time, folder }) => {
+    const facts = [
+      namesFolder && withoutIcons(folder.name),
+      dates.format(time),
+      id === chat.conversationId && 'open now',
+    ];
+    return {
+      id,
+      folder,
+      label: withoutIcons(title),
+      description: facts.filter(Boolean).join(' · '),
+    };
+  });
+  const { id, folder } = await pick('Open a conversation', items);
+  await chat.reopen(id, folder.path);
+}
+
+export async function showRuleCalls(
+  server: ServerLink,
+  chat: Chat,
+  { rule, calls }: RuleCalls,
+): Promise<void> {
+  if (calls.length === 0) return notify('info', `No recorded call matches ${rule}.`);
+  const dates = dateFormat();
+  const items = calls.map(({ conversationId, time, verb, subject }) => ({
+    conversationId,
+    label: withoutIcons(`${verb} ${subject}`),
+    description: dates.format(time),
+  }));
+  const title = `${rule}: ${counted(calls.length, 'call')}. Pick one to open its conversation`;
+  const { conversationId } = await pick(title, items);
+  const found = (await allConversations(server)).find(({ id }) => id === conversationId);
+  if (found) await chat.reopen(found.id, found.folder.path);
+  else notify('info', 'That conversation is not one of this window’s folders.');
+}

@@ -1,0 +1,28 @@
+// The files that an editor should show to the server. They are wider than the places that are
+// read, which the server tells apart. No braces nest, since VS Code's globs can't.
+
+const OWNERS = '.oxagen,.claude,.neoism,.oculus';
+const DEFINITIONS = '{agent,agents,command,commands,rule,rules,skill,skills}';
+const LOOSE_FILES = '.mcp.json,neoism.json,AGENTS.md,CLAUDE.md,OCULUS.md';
+
+/** `oculusFolder` is the value of OCULUS_CONFIG_DIR. */
+export function documentGlobs(oculusFolder = ''): string[] {
+  const name = oculusFolder.split(/[\\/]/).findLast(Boolean);
+  const owners = [`{${OWNERS}}`, '.config/{oxagen,neoism}'];
+  if (name) owners.push(name.replace(/[*[\]{}]/g, '?'));
+  return [
+    `**/{${LOOSE_FILES}}`,
+    ...owners.flatMap((owner) => [
+      `**/${owner}/{settings,settings.local,config,mcp}.json`,
+      `**/${owner}/${DEFINITIONS}/**/*.{md,MD}`,
+    ]),
+  ];
+}
+
+/** Folders are among them, because removing one is reported without its files. */
+export const WATCHED_GLOBS = [
+  `**/{${OWNERS},${LOOSE_FILES}}`,
+  `**/{${OWNERS}}/*`,
+  `**/{${OWNERS}}/${DEFINITIONS}/**`,
+  `**/{${OWNERS}}/hooks/**`,
+];
