@@ -1,14 +1,18 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { world } from '../support/oxagen.ts';
 import { call, scratchFolder } from '../support/project.ts';
 import { commitAll, hasBubblewrap } from '../support/sandbox.ts';
 import { gapsOf, median, ms, percentile, range } from './measure.ts';
 
 const COMMANDS = 41;
+const THINKING_MS = 500;
 const RUNS = 7;
 
 /** The time that each of `count` trivial commands takes, and the time of the whole run. */
 async function timeCommands(count, settings, cwd) {
-  const steps = [...range(count).map((n) => call('bash', { command: `echo ${n}` })), { text: '.' }];
+  const stepFor = (n) => () =>
+    delay(n === 0 ? THINKING_MS : 0, call('bash', { command: `echo ${n}` }));
+  const steps = [...range(count).map(stepFor), { text: '.' }];
   const { run, model } = await world({ settings, steps });
   const started = performance.now();
   const { code, stderr } = await run(['go'], { cwd });
@@ -26,7 +30,7 @@ async function added(base, settings, cwd) {
 
 const OFF = { sandbox: { enabled: false } };
 const ON = { sandbox: { enabled: true } };
-const SHAPE = 'a command (median, p95, the first)';
+const SHAPE = 'a command (median, p95, the first after 0.5 s of thought)';
 
 export async function* measure() {
   const large = scratchFolder(

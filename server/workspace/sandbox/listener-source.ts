@@ -8,6 +8,8 @@ export interface Address {
   port: number;
 }
 
+const IDLE_MS = 10_000;
+
 const HELPER = `
 process.on('message', ({ id, address }) => {
   const server = require('node:net').createServer();
@@ -20,11 +22,13 @@ export class ListenerSource {
   private helper: ChildProcess | undefined;
   private readonly waiting = new Map<number, (server?: Server) => void>();
   private lastId = 0;
+  private idleTimer: NodeJS.Timeout | undefined;
 
   constructor(private readonly entry: string[]) {}
 
   /** Undefined when the address is taken or not allowed. */
   listen(address: Address): Promise<Server | undefined> {
+    clearTimeout(this.idleTimer);
     this.helper ??= this.start();
     const id = ++this.lastId;
     this.helper.send({ id, address });
@@ -44,15 +48,18 @@ export class ListenerSource {
     helper.on('message', (id: number, server?: Server) => {
       this.waiting.get(id)?.(server?.unref());
       this.waiting.delete(id);
-      if (this.waiting.size === 0) helper.unref();
+      if (this.waiting.size > 0) return;
+      helper.unref();
+      this.idleTimer = setTimeout(dismiss, IDLE_MS).unref();
     });
-    const forget = (): void => {
+    const dismiss = (): void => {
       if (this.helper !== helper) return;
       this.helper = undefined;
+      helper.kill();
       for (const answer of this.waiting.values()) answer();
       this.waiting.clear();
     };
-    helper.on('error', forget).on('exit', forget).channel?.unref();
+    helper.on('error', dismiss).on('exit', dismiss).channel?.unref();
     return helper;
   }
 }

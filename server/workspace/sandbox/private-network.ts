@@ -2,32 +2,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { openSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { type AddressInfo, connect, type Server, type Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
 import type { Gateway } from './gateway.ts';
 import { type Address, ListenerSource } from './listener-source.ts';
+import { machineListeners } from './machine-listeners.ts';
 
 const DNS_PORT = 53;
-
-/** For each way that /proc writes a listener's address, the loopback addresses that reach it. */
-const REACHED_AT: Record<string, string[]> = {
-  '0100007F': ['127.0.0.1'],
-  '00000000': ['127.0.0.1'],
-  '0000000000000000FFFF00000100007F': ['127.0.0.1'],
-  '00000000000000000000000001000000': ['::1'],
-  '00000000000000000000000000000000': ['127.0.0.1', '::1'],
-};
-
-async function machineListeners(): Promise<Address[]> {
-  const tables = await Promise.all(
-    ['tcp', 'tcp6'].map((name) => readFile(`/proc/net/${name}`, 'latin1').catch(() => '')),
-  );
-  return [...tables.join('').matchAll(/: (\w+):(\w+) \w+:0000 0A /g)].flatMap(
-    ([, address = '', port = '']) =>
-      (REACHED_AT[address] ?? []).map((host) => ({ host, port: Number.parseInt(port, 16) })),
-  );
-}
 
 function relay(inner: Socket, address: Address): void {
   const outer = connect({ ...address, allowHalfOpen: true, noDelay: true });

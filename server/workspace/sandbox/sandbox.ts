@@ -10,6 +10,7 @@ import { explainBlocks } from './explain.ts';
 import { Gateway, type NetworkRules, proxyVariables } from './gateway.ts';
 
 const PROBE_MS = 10_000;
+const WARM_UP_MS = 200;
 const MOST_HIDDEN = 1000;
 
 export interface SandboxRules extends Grounds, NetworkRules {
@@ -65,6 +66,8 @@ export async function openSandbox(rules: SandboxRules): Promise<Sandbox> {
   sites.set(workspace, site);
   const { confinement, gateway } = site;
   gateway.follow(rules);
+  // Gets ready while the model thinks. If this fails, the first command tries again and says why.
+  setTimeout(() => confinement.connect().catch(() => {}), WARM_UP_MS).unref();
   let accessNow: ((denied: string[]) => Access) | undefined;
 
   return {
