@@ -36,9 +36,10 @@ const PROSE_KEYS = new Set(['description', 'argument-hint']);
 
 /** Undefined unless `source` is a plain YAML map, with no tags or aliases. */
 function strictFields(source: string, offset: number): Field[] | undefined {
-  // Each replacement keeps the offsets.
+  // Each replacement keeps the offsets. Text copied from a web page has no-break spaces.
   const tidy = source
-    .replace(/^[ \t]+/gm, (indent) => ' '.repeat(indent.length))
+    .replace(/(?<=[:-])\u00A0/g, ' ')
+    .replace(/^[ \t\u00A0]+/gm, (indent) => ' '.repeat(indent.length))
     .replace(/\r(?!\n)/g, '\n');
   const document = parseDocument(tidy, { uniqueKeys: false, prettyErrors: false });
   if (document.errors.length + document.warnings.length > 0) return undefined;

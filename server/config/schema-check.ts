@@ -25,6 +25,9 @@ const TYPE_NAMES: Record<string, string> = {
 const GUARDING_KEYS =
   /^(permissions?|deny|ask|defaultMode|tools|disallowedTools|guard-.*|PreToolUse)$/;
 
+/** Claude Code overlooks a wrong value. So can we, unless it might have been a restriction. */
+const RESTRICTING = /^(permission|guard-|hooks$|disable|enabled$)|tools$/i;
+
 const OWNERS = { oxagen: 'Oxagen', claude: 'Claude Code', neoism: 'Neoism', oculus: 'Oculus' };
 
 /** Two letters that have changed places are one slip. */
@@ -167,6 +170,7 @@ class KeyChecker {
   }
 }
 
+/** A wrong value that is only warned about is taken out of the document's value. */
 export async function schemaFindings(
   document: ConfigDocument,
   text: string,
@@ -176,22 +180,36 @@ export async function schemaFindings(
   if (value === undefined) return [];
   const validate = await validatorOf(place.format);
   validate(value);
+  const overlooked: KeyPath[] = [];
   const wrongValues = (validate.errors ?? [])
     .filter(({ keyword }) => keyword !== 'additionalProperties')
     .map((error): Finding => {
       const path = pathOf(error.instancePath, value);
       const range = document.rangeOf(path, error.keyword === 'required' ? 'key' : 'value');
-      const likely = likeliest(String(memberAt(value, path)), error.params.allowedValues ?? []);
+      const given = memberAt(value, path);
+      const likely =
+        typeof given === 'string' ? likeliest(given, error.params.allowedValues ?? []) : undefined;
+      const member = path.slice(0, path.findLastIndex((key) => typeof key === 'string') + 1);
+      const isOverlooked =
+        place.dialect === 'claude' &&
+        member.length > 0 &&
+        error.keyword !== 'required' &&
+        !path.some((key) => RESTRICTING.test(String(key)));
+      if (isOverlooked) overlooked.push(member);
       return {
         range,
-        severity: 'error',
+        severity: isOverlooked ? 'warning' : 'error',
         code: 'invalid-value',
-        message: `${path.length > 0 ? `"${path.join('.')}"` : 'The file'} ${complaintOf(error)}.`,
+        message: `${path.length > 0 ? `"${path.join('.')}"` : 'The file'} ${complaintOf(error)}.${isOverlooked ? ' It is left out.' : ''}`,
         fix: likely
           ? { title: `Change to "${likely}"`, edits: [{ range, text: JSON.stringify(likely) }] }
           : undefined,
       };
     });
+  for (const path of overlooked) {
+    const holder = memberAt(value, path.slice(0, -1));
+    if (isRecord(holder)) Reflect.deleteProperty(holder, path.at(-1) ?? '');
+  }
   const keys = new KeyChecker(document, text, place);
   keys.check(schemaOf(place.format), value, [], false);
   return [...wrongValues, ...keys.findings];
