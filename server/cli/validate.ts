@@ -28,7 +28,7 @@ export async function validate(args: Arguments, what: 'settings' | 'everything')
     printLines([
       ...problems.map(
         ({ file, line, column, severity, code, message }) =>
-          `${file}:${line}:${column}: ${severity}: ${message} [${code}]`,
+          `${file}:${line}:${column}: ${severity}: ${message.replace(/\s+/g, ' ')} [${code}]`,
       ),
       `${count(files, 'file')} checked: ${count(total('error'), 'error')}, ${count(total('warning'), 'warning')}.`,
     ]);

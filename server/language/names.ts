@@ -12,13 +12,17 @@ export const MODEL_FAMILIES = SUGGESTED.anthropic.map((name) => name.split('-')[
 export const entriesOf = ({ members }: ConfigSubject, title: string): Member[] =>
   members.filter(({ schema }) => schema.title === title);
 
+/** A list that is being typed may hold anything. */
+export const textsIn = (list: unknown): string[] =>
+  [list].flat().filter((item) => typeof item === 'string');
+
 /** Each custom provider with its models. */
-export function providersOf(subject: ConfigSubject): Map<string, unknown[]> {
+export function providersOf(subject: ConfigSubject): Map<string, string[]> {
   const own = entriesOf(subject, 'ProviderSettings').map(
     ({ path, value }) => [String(path.at(-1)), value] as const,
   );
   const all = [...Object.entries(subject.project.configuration.settings.providers ?? {}), ...own];
-  return new Map(all.map(([name, entry]) => [name, [memberAt(entry, ['models']) ?? []].flat()]));
+  return new Map(all.map(([name, entry]) => [name, textsIn(memberAt(entry, ['models']))]));
 }
 
 export function modelSlugs(subject: ConfigSubject): string[] {

@@ -44,7 +44,8 @@ export function referencesIn(file: ConfigFile, members: Member[]): Reference[] {
       const kind = keysSuggest ?? (suggests === 'tool' ? suggests : undefined);
       return kind ? Object.keys(value).map((key) => at(kind, key, [...path, key], 'key')) : [];
     }
-    if (!suggests) return [];
+    const isText = [value].flat().every((item) => typeof item === 'string');
+    if (!suggests || !isText) return [];
     if (path.at(-1) === 'matcher' && !(suggests === 'rule' && String(value).includes('('))) {
       return inMatcher(file, path, String(value));
     }

@@ -1,5 +1,5 @@
 // The file that a language feature is asked about, with what it is judged against.
-import { join, relative } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import {
   type ConfigFile,
   checkConfigText,
@@ -8,7 +8,7 @@ import {
 } from '../config/config-file.ts';
 import type { Definition } from '../config/definitions/definition.ts';
 import { definitionOf } from '../config/definitions/load.ts';
-import { isDefinitionKind, type Place, placeOf } from '../config/places.ts';
+import { isDefinitionFile, isDefinitionKind, type Place, placeOf } from '../config/places.ts';
 import { schemaOf } from '../config/schema.ts';
 import { isInstructionFile } from '../context/instructions.ts';
 import { type Environment, isInside, withSlashes } from '../core/paths.ts';
@@ -51,6 +51,7 @@ function subjectOf(file: ConfigFile, project: Project): ConfigSubject {
 export class Folders {
   private readonly projects = new Map<string | undefined, Promise<Project>>();
   private readonly realPaths = new Map<string, Promise<string>>();
+  private lastPlace: Place | undefined;
 
   constructor(
     public roots: string[],
@@ -80,9 +81,20 @@ export class Folders {
     return remembered(this.projects, root, () => Project.open(root, this.env));
   }
 
+  /** Definitions come by the thousand from one place, so the last is tried first. */
+  private placeOf(path: string): Place | undefined {
+    const last = this.lastPlace;
+    const isSame =
+      last &&
+      path.startsWith(last.path + sep) &&
+      isDefinitionFile(last, withSlashes(path.slice(last.path.length + 1)));
+    this.lastPlace = isSame ? last : placeOf(path, this.env);
+    return this.lastPlace;
+  }
+
   /** A run knows a folder by its real path, and an editor by the one that it was opened with. */
   private async locate(given: string): Promise<{ path: string; place: Place } | undefined> {
-    const place = placeOf(given, this.env);
+    const place = this.placeOf(given);
     if (!place?.folder) return place && { path: given, place };
     const folder = await this.real(place.folder);
     if (folder === place.folder) return { path: given, place };

@@ -73,6 +73,12 @@ describe('names in configuration', () => {
       },
       [],
     ],
+    ['a model with spaces around it', { [SETTINGS]: { model: ' sonnet ' } }, []],
+    [
+      'no-break spaces',
+      { [AGENT]: markdown('maxSteps:\u00A012', 'tools:', '\u00A0-\u00A0Reed') },
+      ['warning unknown-tool Reed'],
+    ],
     ['an inherited model', { [AGENT]: markdown('model: inherit') }, []],
     [
       'values that only Claude Code knows',
@@ -158,6 +164,33 @@ describe('names in configuration', () => {
       assert.deepEqual(await place.problems(name), []);
     });
   }
+});
+
+describe('a wrong value that Claude Code overlooks', () => {
+  it('is left out, and the rest of the file holds', async () => {
+    const name = '.claude/agents/a.md';
+    const { problems, subject } = workspace({
+      [name]: markdown('mode: acceptEdits', 'steps: [a]', 'tools: Read'),
+    });
+    assert.deepEqual(await problems(name), [
+      'warning invalid-value acceptEdits',
+      'warning invalid-value [a]',
+    ]);
+    assert.deepEqual((await subject(name)).definition.fields, { tools: 'Read' });
+  });
+
+  cases([
+    [
+      'in a server’s entry',
+      { '.mcp.json': { mcpServers: { s: { url: 'http://localhost', auth: 1 } } } },
+      ['info inactive "mcpServers"', 'warning invalid-value 1'],
+    ],
+    [
+      'is still an error in a restriction',
+      { [CLAUDE]: rules({ deny: 'Bash' }) },
+      ['error invalid-value "Bash"'],
+    ],
+  ]);
 });
 
 describe('rules in configuration', () => {

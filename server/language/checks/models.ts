@@ -4,7 +4,7 @@ import { likeliest } from '../../config/schema-check.ts';
 import { isRecord } from '../../core/text.ts';
 import { gatewayId, SUGGESTED, slugOf, splitSlug } from '../../protocol/model-names.ts';
 import { information, suggesting, warning } from '../finding.ts';
-import { MODEL_FAMILIES, modelSlugs, providersOf } from '../names.ts';
+import { MODEL_FAMILIES, modelSlugs, providersOf, textsIn } from '../names.ts';
 import type { Reference } from '../references.ts';
 import type { ConfigSubject } from '../subject.ts';
 
@@ -25,7 +25,7 @@ export function checkModel(subject: ConfigSubject, reference: Reference): Findin
   const { file } = subject;
   const { path, range } = reference;
   const isClaude = file.place.dialect === 'claude';
-  const name = isClaude ? reference.name.replace(/\[.*/, '') : reference.name;
+  const name = (isClaude ? reference.name.replace(/\[.*/, '') : reference.name).trim();
   const isSpecial =
     name === '' ||
     (name === 'inherit' && (subject.definition || path.length > 2)) ||
@@ -78,7 +78,7 @@ export function checkFallbacks({ file, project, references }: ConfigSubject): Fi
   const next = new Map(
     Object.entries(chains)
       .filter(([model]) => model in own || !saved?.settings.fallback_models?.[model])
-      .map(([model, list]) => [plain(model), [list].flat().map(plain)]),
+      .map(([model, list]) => [plain(model), textsIn(list).map(plain)]),
   );
   const reported = new Set<string>();
   return references.flatMap(({ name, range, path: [block, model, index] }) => {

@@ -19,7 +19,7 @@ function isRestriction({ kind, path }: Reference): boolean {
 /** `Bash(rm *` lacks its bracket, and `git push` or `Bash: git push` are meant as commands. */
 function likelyRule(text: string): string | undefined {
   const [, tool = '', rest = ''] = /^(\w+)[\s:(]+(.*?)\)?$/.exec(text.trim()) ?? [];
-  if (!rest || /["'\\]/.test(text)) return undefined;
+  if (!rest || /["'\\\n\t]/.test(text)) return undefined;
   return toolStanding(tool) === 'ours' ? `${tool}(${rest})` : `Bash(${text.trim()})`;
 }
 
