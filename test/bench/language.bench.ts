@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
+import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { startServer } from '../support/language-client.ts';
-import { world } from '../support/oxagen.ts';
+import { runCalls, world } from '../support/oxagen.ts';
 import { median, ms, percentile, range, timeEach } from './measure.ts';
 
 const BODY = 'Study the change, and report what you find with its file and line.\n'.repeat(40);
@@ -58,7 +59,28 @@ async function validation(place, count) {
   );
 }
 
+async function firstLens() {
+  const place = await runCalls([['bash', { command: 'true' }]]);
+  const replies = range(4999).map((n) => {
+    const input = { command: `tool${n % 40} run${n % 40} x${n} | head` };
+    const parts = [{ type: 'call', callId: `c${n}`, tool: 'bash', input }];
+    return `${JSON.stringify({ type: 'reply', id: 100 + n, time: n, parts })}\n`;
+  });
+  appendFileSync(place.logFiles()[0], replies.join(''));
+  const { connection } = await startServer(place);
+  const uri = pathToFileURL(join(place.root, '.oxagen/settings.json')).href;
+  const textDocument = { uri, languageId: '', version: 0, text: settings(50)(0) };
+  await connection.sendNotification('textDocument/didOpen', { textDocument });
+  const [lens] = await connection.sendRequest('textDocument/codeLens', { textDocument });
+  const [time] = await timeEach(1, async () => {
+    const { command } = await connection.sendRequest('codeLens/resolve', lens);
+    assert.equal(command.title, 'Would have allowed 125 of 5000 recorded calls');
+  });
+  return ms(time);
+}
+
 export async function* measure() {
+  yield ['The first rule lens, over 5,000 different commands', await firstLens()];
   const small = await world();
   const large = await world({ files: definitions(1000) });
   for (const [title, place, name, textOf] of [
