@@ -15,6 +15,7 @@ export class ConfigurationWatch implements vscode.Disposable {
   private readonly watchers = new Map<string, vscode.Disposable>();
   private readonly subscriptions: vscode.Disposable;
   private gathered: FileChange[] = [];
+  private hasChanged = false;
   private timer?: NodeJS.Timeout;
 
   constructor(private readonly server: ServerLink) {
@@ -29,12 +30,8 @@ export class ConfigurationWatch implements vscode.Disposable {
   }
 
   report(uri: vscode.Uri, kind: FileChange['kind'] = 'changed'): void {
-    this.gathered.push({ uri, kind });
-    this.timer ??= setTimeout(() => {
-      this.timer = undefined;
-      void this.server.sendFileChanges(this.gathered.splice(0));
-      this.changes.fire();
-    }, GATHER_MS);
+    this.hasChanged = true;
+    this.forward({ uri, kind });
   }
 
   dispose(): void {
@@ -42,7 +39,30 @@ export class ConfigurationWatch implements vscode.Disposable {
     vscode.Disposable.from(this.subscriptions, ...this.watchers.values()).dispose();
   }
 
+  private forward(change: FileChange): void {
+    this.gathered.push(change);
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      void this.server.sendFileChanges(this.gathered.splice(0));
+      if (this.hasChanged) this.changes.fire();
+      this.hasChanged = false;
+    }, GATHER_MS);
+  }
+
+  /** A folder that comes or goes is reported alone, and may hold an include or a hook's script. */
+  private watchFolders(): vscode.Disposable {
+    const watcher = vscode.workspace.createFileSystemWatcher('**/*', false, true, false);
+    const forwardAs = (kind: FileChange['kind']) => (uri: vscode.Uri) => {
+      const mayBeFolder = /\/[^./]+$/.test(uri.path);
+      if (mayBeFolder && !/\/(\.git|node_modules)\//.test(uri.path)) this.forward({ uri, kind });
+    };
+    watcher.onDidCreate(forwardAs('created'));
+    watcher.onDidDelete(forwardAs('deleted'));
+    return watcher;
+  }
+
   private async watchAll(): Promise<void> {
+    if (this.watchers.size === 0) this.watchers.set('folders', this.watchFolders());
     for (const glob of WATCHED_GLOBS) this.watch(glob, glob);
     const folders = workspaceFolders().map(({ path }) => path);
     for (const folder of folders.length > 0 ? folders : [undefined]) {

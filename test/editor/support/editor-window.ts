@@ -94,7 +94,7 @@ class EditorWindow {
   }
 
   async isAt(fileName, line) {
-    await this.page.locator('.tab.active', { hasText: fileName }).waitFor();
+    await this.page.locator(`.monaco-editor.focused[data-uri$="/${fileName}"]`).waitFor();
     await this.page.locator('.statusbar-item', { hasText: `Ln ${line},` }).waitFor();
   }
 
