@@ -6,7 +6,7 @@ import type { Secrets } from '../core/secrets.ts';
 import { startOf } from '../core/text.ts';
 import { type Tool, ToolError } from '../core/tool.ts';
 import type { ApprovalAnswer, ApprovalRequest, LiveEvent } from '../protocol/events.ts';
-import type { Decision, ToolCall, ToolResult } from '../protocol/log.ts';
+import type { Decision, Preview, ToolCall, ToolResult } from '../protocol/log.ts';
 
 /** Tools page their own results well below this. It is the backstop for one that doesn't. */
 const LONGEST_RESULT = 60_000;
@@ -88,32 +88,55 @@ async function gateAndRun(given: ToolCall, gate: Gate, signal: AbortSignal): Pro
   const { input, permission } = (await interceptor?.before(given, planned.actions, signal)) ?? {};
   const call = input ? { ...given, input } : given;
   const { actions, prepare } = input ? await tool.plan(input) : planned;
-  const { proposal, ...decision } = swayed(await policy.decide(tool.name, actions), permission);
-  const mustAsk = decision.verdict === 'ask';
-  if (decision.verdict === 'deny' || (mustAsk && !approve)) throw refusal(decision);
+  const approved = new Set<string>();
 
-  const { preview, run } = await prepare();
-  if (mustAsk && approve) {
+  /** Resolves with what `prepare` gave, once its preview may go ahead. */
+  async function admit<Prepared extends { preview: Preview }>(
+    wanted: Action[],
+    ready: () => Promise<Prepared>,
+  ): Promise<Prepared & { decision: Decision }> {
+    const { proposal, ...decision } = swayed(await policy.decide(tool.name, wanted), permission);
+    const question = JSON.stringify([decision.cause, proposal ?? wanted]);
+    const mustAsk = decision.verdict === 'ask' && !approved.has(question);
+    if (decision.verdict === 'deny' || (mustAsk && !approve)) throw refusal(decision);
+
+    const prepared = await ready();
+    const { preview } = prepared;
+    if (mustAsk && approve) {
+      signal.throwIfAborted();
+      const answer = await approve(
+        { callId, tool: tool.name, reason: decision.reason, preview, rules: proposal },
+        signal,
+      );
+      signal.throwIfAborted();
+      if (!answer.allow) throw declined(answer);
+      approved.add(question);
+      // The mode may have narrowed while the question was open.
+      const latest = await policy.decide(tool.name, wanted);
+      if (latest.verdict === 'deny') throw refusal(latest);
+    }
     signal.throwIfAborted();
-    const request = { callId, tool: tool.name, reason: decision.reason, preview, rules: proposal };
-    const answer = await approve(request, signal);
-    signal.throwIfAborted();
-    if (!answer.allow) throw declined(answer);
-    // The mode may have narrowed while the question was open.
-    const latest = await policy.decide(tool.name, actions);
-    if (latest.verdict === 'deny') throw refusal(latest);
+    gate.log.append({ type: 'tool-start', callId, decision, preview });
+    return { ...prepared, decision };
   }
 
-  signal.throwIfAborted();
-  gate.log.append({ type: 'tool-start', callId, decision, preview });
+  const { run, decision } = await admit(actions, prepare);
   const result = await run({
     signal,
+    permit: async (more, preview) => void (await admit(more, async () => ({ preview }))),
+    async ask(preview) {
+      const answer = await approve?.({ callId, tool: tool.name, reason: '', preview }, signal);
+      signal.throwIfAborted();
+      return answer?.note;
+    },
     onOutput: (tail) => gate.emit({ type: 'output', callId, tail: secrets.mask(tail) }),
     mayRead(path) {
       if (actions.some((action) => action.kind === 'read' && action.path === path)) return true;
       // Approving a folder covers what is in it, but not a file with a concern of its own.
       const { verdict, cause } = policy.decideRead(tool.name, { path });
-      return verdict === 'allow' || (verdict === 'ask' && mustAsk && cause === decision.cause);
+      return (
+        verdict === 'allow' || (verdict === 'ask' && approved.size > 0 && cause === decision.cause)
+      );
     },
     mayList: (path) => policy.decideRead(tool.name, { path }).verdict !== 'deny',
   });

@@ -17,6 +17,7 @@ Verbs:
   validate                          Check every configuration file in the workspace
   agent|command|rules|skill list|new NAME
   rules check bash|read|edit|write SUBJECT
+  rewind [N] [--yes]                Undo the last N turns; also --only code|conversation, --force, --undo
   trust                             Trust this folder, and approve its settings
   lsp                               The language server, on stdio
 
@@ -51,6 +52,10 @@ const OPTIONS = {
   'no-pipeline': { type: 'boolean' },
   agent: { type: 'string' },
   scope: { type: 'string' },
+  yes: { type: 'boolean' },
+  force: { type: 'boolean' },
+  undo: { type: 'boolean' },
+  only: { type: 'string' },
   stdio: { type: 'boolean' },
   trust: { type: 'boolean' },
   'trust-ref': { type: 'string' },

@@ -46,14 +46,14 @@ export class Report {
       const mode = isChosenMode(event.mode) ? ` --mode ${event.mode}` : '';
       this.flags = `-m ${event.model}${mode}${event.agent ? ` --agent ${JSON.stringify(event.agent)}` : ''}`;
     }
+    const cost = 'costUsd' in event ? event.costUsd : 0;
+    this.costUsd = cost === null || this.costUsd === null ? null : this.costUsd + (cost ?? 0);
     if (event.type === 'call') this.calls.set(event.callId, event);
     if (event.type === 'reply') {
       const calls = event.parts.filter((part) => part.type === 'call');
       const text = event.parts.map((part) => (part.type === 'text' ? part.text : '')).join('');
       for (const call of calls) this.calls.set(call.callId, call);
       this.answer = calls.length === 0 ? text.trim() : '';
-      const cost = event.costUsd;
-      this.costUsd = cost === null || this.costUsd === null ? null : this.costUsd + (cost ?? 0);
       if (!this.isJson && calls.length > 0 && text.trim()) tell(text.trim());
     } else if (!this.isJson) {
       const line = this.progressLine(event);
@@ -63,6 +63,7 @@ export class Report {
 
   private progressLine(event: TurnEvent): string | undefined {
     if (event.type === 'notice') return `Note: ${event.text}`;
+    if (event.type === 'compacting') return 'Compacting the conversation…';
     if (event.type === 'retry') {
       const seconds = Math.max(0, Math.ceil((event.at - Date.now()) / 1000));
       return `${event.cause} Retry ${event.attempt} of ${event.of} in ${seconds} s.`;

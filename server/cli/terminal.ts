@@ -24,13 +24,19 @@ function describe(preview: Preview): string {
       return `${preview.isNew ? 'Create' : 'Change'} ${preview.path}:\n${preview.patch}`;
     case 'read':
       return `Read ${preview.path}`;
+    case 'fetch':
+      return `Fetch ${preview.url}`;
+    case 'question':
+      return [preview.question, ...preview.options.map((option) => `  - ${option}`)].join('\n');
+    case 'todo':
+      return 'Update the plan';
   }
 }
 
 /** Long enough for the terminal to hand over what was typed ahead. */
 const TYPE_AHEAD_MS = 100;
 
-async function readAnswer(request: ApprovalRequest, signal: AbortSignal): Promise<string> {
+async function readAnswer(prompt: string, signal?: AbortSignal): Promise<string> {
   const { createInterface } = await import('node:readline');
   // The terminal keeps doing the line editing, so Ctrl+C stays an interrupt.
   const lines = createInterface({ input: process.stdin, terminal: false, signal });
@@ -38,11 +44,7 @@ async function readAnswer(request: ApprovalRequest, signal: AbortSignal): Promis
   try {
     // A "y" typed before the question was shown must not answer it.
     await delay(TYPE_AHEAD_MS, undefined, { signal });
-    tell(`\n${describe(request.preview)}\n${request.reason}`);
-    const keep = request.rules
-      ? `; c or a keeps ${request.rules.join(', ')} for this conversation or always`
-      : '';
-    process.stderr.write(inert(`Allow? [y/N${keep}; or say what to do instead] `));
+    process.stderr.write(inert(prompt));
     if (process.stdin.readableEnded) return '';
     const [line] = await Promise.race([once(lines, 'line'), closed]);
     return line.trim();
@@ -52,7 +54,14 @@ async function readAnswer(request: ApprovalRequest, signal: AbortSignal): Promis
 }
 
 async function ask(request: ApprovalRequest, signal: AbortSignal): Promise<ApprovalAnswer> {
-  const answer = await readAnswer(request, signal);
+  const { preview, reason, rules } = request;
+  if (preview.kind === 'question')
+    return { allow: true, note: await readAnswer(`\n${describe(preview)}\n> `, signal) };
+  const keep = rules ? `; c or a keeps ${rules.join(', ')} for this conversation or always` : '';
+  const answer = await readAnswer(
+    `\n${describe(preview)}\n${reason}\nAllow? [y/N${keep}; or say what to do instead] `,
+    signal,
+  );
   if (/^y(es)?$/i.test(answer)) return { allow: true };
   if (request.rules && /^[ca]$/i.test(answer)) {
     return { allow: true, remember: /a/i.test(answer) ? 'always' : 'conversation' };
@@ -60,9 +69,16 @@ async function ask(request: ApprovalRequest, signal: AbortSignal): Promise<Appro
   return { allow: false, note: /^no?$/i.test(answer) ? undefined : answer };
 }
 
+const hasTerminal = (): boolean => process.stdin.isTTY && process.stderr.isTTY;
+
+/** False when no person is at the terminal. */
+export async function confirm(question: string): Promise<boolean> {
+  return hasTerminal() && /^y(es)?$/i.test(await readAnswer(`${question} [y/N] `));
+}
+
 /** Undefined when no person is at the terminal. Questions are asked one at a time. */
 export function terminalApprover(): Approver | undefined {
-  if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
+  if (!hasTerminal()) return undefined;
   let previous: Promise<unknown> = Promise.resolve();
   return (request, signal) => {
     const answer = previous.then(() => ask(request, signal));

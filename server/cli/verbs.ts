@@ -12,6 +12,7 @@ export const VERBS = new Map<string, () => Promise<Verb>>([
   ['config', async () => (await import('./config.ts')).configVerb],
   ['validate', async () => (await import('./validate.ts')).validateVerb],
   ['lsp', async () => (await import('./lsp.ts')).lspVerb],
+  ['rewind', async () => (await import('./rewind.ts')).rewindVerb],
   ['agent', definitions],
   ['command', definitions],
   ['rules', definitions],

@@ -15,7 +15,7 @@ export type Action =
       implied?: boolean;
     } & Place)
   | { kind: 'run'; command: string }
-  | { kind: 'fetch'; url: string }
+  | { kind: 'fetch'; url: string; isPrivate?: boolean }
   | { kind: 'mcp'; name: string }
   | { kind: 'subagent'; name: string };
 
@@ -27,6 +27,8 @@ export interface Ruling extends Decision {
 export interface Policy {
   /** The strictest decision among those for each action. `tool` is the tool's id. */
   decide(tool: string, actions: Action[]): Promise<Ruling>;
+  /** Whether a command plainly changes nothing. */
+  onlyReads(command: string): Promise<boolean>;
   /** For a file that a tool comes across. */
   decideRead(tool: string, place: Place): Decision;
 }

@@ -7,6 +7,10 @@ export interface CallContext {
   mayRead(path: string): boolean;
   /** Whether its name may be shown. */
   mayList(path: string): boolean;
+  /** For what a call only finds that it must do as it runs. Throws if that is refused. */
+  permit(actions: Action[], preview: Preview): Promise<void>;
+  /** The person's answer, or undefined when they give none. */
+  ask(question: Preview): Promise<string | undefined>;
   onOutput(tail: string): void;
 }
 
@@ -25,6 +29,8 @@ export interface PlannedCall {
 export interface Tool extends ToolSpec {
   /** Read-only calls run side by side; the others run alone, in order. */
   readOnly: boolean;
+  /** It is offered only when someone is there to answer. */
+  needsPerson?: boolean;
   /** A line for the system prompt, present only while the tool is. */
   advice?: string;
   plan(input: Record<string, unknown>): Promise<PlannedCall>;

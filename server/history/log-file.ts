@@ -38,7 +38,12 @@ function cleaned<Value>(value: Value, secrets: Secrets): { value: Value; line: s
 }
 
 export class LogFile {
+  /** The conversation as it stands: without what was rewound. */
   readonly entries: Entry[] = [];
+  /** Everything, in the order in which it was written. */
+  readonly all: Entry[] = [];
+  /** Each entry by its id, with the one that came before it in the conversation. */
+  private readonly links = new Map<number, { entry: Entry; previous: number }>();
   /** How many lines could not be read. What is around them still loads. */
   damagedLines = 0;
   /** The bytes of the whole lines that were read or written. */
@@ -61,10 +66,24 @@ export class LogFile {
     for (const line of whole.toString().split('\n')) {
       const record = parseLine(line);
       if (record?.type === 'header') this.checkFormat(record);
-      else if (record) this.entries.push(record);
+      else if (record) this.add(record);
       else if (line.trim()) this.damagedLines++;
     }
     this.size += whole.length;
+  }
+
+  private add(entry: Entry): void {
+    if (entry.type === 'rewind' && entry.head !== undefined) {
+      this.entries.length = 0;
+      for (let link = this.links.get(entry.head); link; link = this.links.get(link.previous))
+        this.entries.push(link.entry);
+      this.entries.reverse();
+    }
+    // Ids only rise, so the links can't form a ring.
+    if (!this.links.has(entry.id))
+      this.links.set(entry.id, { entry, previous: this.entries.at(-1)?.id ?? 0 });
+    this.entries.push(entry);
+    this.all.push(entry);
   }
 
   private checkFormat({ format }: LogHeader): void {
@@ -116,8 +135,8 @@ export class LogFile {
       return value;
     };
     const append = (body: EntryBody): Entry => {
-      const entry = write({ id: (this.entries.at(-1)?.id ?? 0) + 1, time: Date.now(), ...body });
-      this.entries.push(entry);
+      const entry = write({ id: (this.all.at(-1)?.id ?? 0) + 1, time: Date.now(), ...body });
+      this.add(entry);
       return entry;
     };
 

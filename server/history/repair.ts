@@ -8,7 +8,7 @@ const MAY_HAVE_RUN =
 /** The entries that close a turn which a crash left open. No call is ever run again. */
 export function closingEntries(entries: readonly Entry[]): EntryBody[] {
   const open = entries.slice(entries.findLastIndex(({ type }) => type === 'end') + 1);
-  if (open.length === 0) return [];
+  if (!open.some(({ type }) => type === 'user' || type === 'turn')) return [];
   const unanswered = new Map<string, string>();
   for (const entry of open) {
     if (entry.type === 'tool-start') unanswered.set(entry.callId, MAY_HAVE_RUN);

@@ -1,10 +1,9 @@
 import type { Model } from '../core/model.ts';
-import type { Usage } from '../protocol/log.ts';
+import type { Reply, Usage } from '../protocol/log.ts';
 import { splitSlug, vendorId } from '../protocol/model-names.ts';
 import type { Route } from './route.ts';
 
-/** In US dollars, or null when the price is unknown. */
-async function costOf(route: Route, usage: Usage): Promise<number | null> {
+async function costOf(route: Route, usage: Usage): Promise<Pick<Reply, 'costUsd' | 'window'>> {
   const { calcPrice } = await import('@pydantic/genai-prices');
   const tokens = {
     input_tokens: usage.inputTokens,
@@ -18,10 +17,14 @@ async function costOf(route: Route, usage: Usage): Promise<number | null> {
       ? { providerApiUrl: route.baseUrl }
       : { providerId: splitSlug(route.slug).vendor };
   try {
-    return calcPrice(tokens, vendorId(route.slug), provider)?.total_price ?? null;
+    const price = calcPrice(tokens, vendorId(route.slug), provider);
+    return {
+      costUsd: price?.total_price ?? null,
+      window: route.window ?? price?.model.context_window,
+    };
   } catch {
     // It throws on usage that doesn't add up, which some servers report.
-    return null;
+    return { costUsd: null };
   }
 }
 
@@ -30,7 +33,7 @@ export function withCost(model: Model, route: Route): Model {
     slug: model.slug,
     async reply(request, onProgress, signal) {
       const reply = await model.reply(request, onProgress, signal);
-      return { ...reply, costUsd: reply.usage ? await costOf(route, reply.usage) : null };
+      return { ...reply, costUsd: null, ...(reply.usage && (await costOf(route, reply.usage))) };
     },
   };
 }

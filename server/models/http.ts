@@ -17,7 +17,7 @@ export class StallError extends Error {}
 /** A page or a document came in the place of a stream. The message is its start. */
 export class NotStreamError extends Error {}
 
-async function proxyAgent(target: URL, { env, proxy }: Network): Promise<Agent | undefined> {
+export async function proxyAgent(target: URL, { env, proxy }: Network): Promise<Agent | undefined> {
   const address = proxyFor(target, env, proxy);
   if (!address) return undefined;
   if (!/^https?:$/.test(address.protocol)) {

@@ -6,7 +6,17 @@ import type {
   LanguageModelV4ToolResultPart,
   SharedV4ProviderOptions,
 } from '@ai-sdk/provider';
-import type { Entry, Reply, Sheddable, ToolCall, ToolResult } from '../protocol/log.ts';
+import { shorten, startOf } from '../core/text.ts';
+import {
+  type Compaction,
+  type Entry,
+  type Image,
+  type Reply,
+  SHORT_RESULT,
+  type Sheddable,
+  type ToolCall,
+  type ToolResult,
+} from '../protocol/log.ts';
 import { digestOf } from '../workspace/places.ts';
 
 type AssistantPart = Extract<LanguageModelV4Message, { role: 'assistant' }>['content'][number];
@@ -17,6 +27,13 @@ interface OpenCall {
   result?: ToolResult;
 }
 
+interface Summary {
+  text: string;
+  before: number;
+  requestId: number;
+}
+
+const LONGEST_KEPT_REQUEST = 40_000;
 const LOST: ToolResult = { status: 'interrupted', text: 'The result of this call was lost.' };
 const NO_IMAGE = 'The provider did not accept it, so you cannot see it.';
 
@@ -31,6 +48,9 @@ const userText = (text: string): LanguageModelV4Message => ({
   content: [{ type: 'text', text }],
 });
 
+const filePart = ({ mediaType, data }: Image) =>
+  ({ type: 'file', mediaType, data: { type: 'data', data } }) as const;
+
 export class Prompt {
   messages: LanguageModelV4Message[] = [];
   /** Every call id so far. */
@@ -38,6 +58,8 @@ export class Prompt {
   /** What the messages hold that could be left out. */
   readonly sheddable = new Set<Sheddable>();
   private folded = 0;
+  private maskedBefore = 0;
+  private summary: Summary | undefined;
   private openCalls = new Map<string, OpenCall>();
   /** Entries before this index go without that kind of part. */
   private readonly shedBefore: Record<Sheddable, number> = { reasoning: 0, images: 0 };
@@ -51,6 +73,7 @@ export class Prompt {
   catchUp(): void {
     for (let index = this.folded; index < this.history.length; index++) {
       const entry = this.history[index];
+      if (entry?.type === 'compaction') this.compact(entry, index);
       if (entry?.type !== 'reply' || entry.model !== this.slug) continue;
       for (const kind of entry.shed ?? []) this.shed(kind, index);
     }
@@ -68,15 +91,65 @@ export class Prompt {
     this.folded = 0;
   }
 
+  private compact(compaction: Compaction, index: number): void {
+    this.maskedBefore = Math.max(this.maskedBefore, compaction.before);
+    if (compaction.summary !== undefined && compaction.before > (this.summary?.before ?? 0)) {
+      const request = this.history.findLast(
+        ({ type, id }) => type === 'user' && id < compaction.before,
+      );
+      this.summary = {
+        text: compaction.summary,
+        before: compaction.before,
+        requestId: request?.id ?? 0,
+      };
+    }
+    // Signatures can be bound to everything that came before them. This also starts the fold again.
+    this.shed('reasoning', index);
+  }
+
+  /** The summary stands for everything, but the latest request follows it in the user's own words. */
+  private addSummarised(entry: Entry, { text, requestId }: Summary): void {
+    if (this.messages.length === 0)
+      this.messages.push(userText(`Notes on the conversation so far:\n\n${text}`));
+    if (entry.type === 'reply')
+      for (const part of entry.parts) if (part.type === 'call') this.callIds.add(part.callId);
+    const isSaid = entry.type === 'context' || (entry.type === 'user' && !entry.isCommand);
+    if (isSaid && entry.id >= requestId)
+      this.messages.push(userText(shorten(entry.text, LONGEST_KEPT_REQUEST)));
+  }
+
+  private resultOf(entry: Entry & ToolResult): ToolResult {
+    const { id, status, text, image } = entry;
+    if (id < this.maskedBefore && (image || text.length > SHORT_RESULT)) {
+      return {
+        status,
+        text: `${startOf(text, 100)}\n[The rest was removed to save space. Call again if you need it.]`,
+      };
+    }
+    return image && this.folded < this.shedBefore.images
+      ? { status, text: `${text} ${NO_IMAGE}` }
+      : entry;
+  }
+
+  private addSaid({ text, image }: { text: string; image?: Image }): void {
+    const isShed = this.folded < this.shedBefore.images;
+    if (!image || isShed) {
+      this.messages.push(userText(image ? `${text} ${NO_IMAGE}` : text));
+      return;
+    }
+    this.sheddable.add('images');
+    this.messages.push({ role: 'user', content: [{ type: 'text', text }, filePart(image)] });
+  }
+
   private add(entry: Entry): void {
-    if (entry.type === 'tool-result') {
+    if (this.summary && entry.id < this.summary.before) {
+      this.addSummarised(entry, this.summary);
+    } else if (entry.type === 'tool-result') {
       const call = this.openCalls.get(entry.callId);
-      const isShed = entry.image && this.folded < this.shedBefore.images;
-      if (call)
-        call.result ??= isShed ? { status: 'ok', text: `${entry.text} ${NO_IMAGE}` } : entry;
+      if (call) call.result ??= this.resultOf(entry);
     } else if (entry.type === 'context' || (entry.type === 'user' && !entry.isCommand)) {
       this.closeCalls();
-      this.messages.push(userText(entry.text));
+      this.addSaid(entry);
     } else if (entry.type === 'reply') {
       this.closeCalls();
       this.addReply(entry);
@@ -124,8 +197,7 @@ export class Prompt {
         const part = { type: 'tool-result', ...names } as const;
         if (image) {
           this.sheddable.add('images');
-          const data = { type: 'data', data: image.data } as const;
-          const file = { type: 'file', mediaType: image.mediaType, data } as const;
+          const file = filePart(image);
           if (this.imagesInResults) {
             return { ...part, output: { type: 'content', value: [{ type: 'text', text }, file] } };
           }

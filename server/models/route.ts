@@ -18,6 +18,7 @@ export interface CustomProvider {
   apiKey?: string;
   headers?: Record<string, string>;
   models?: string[];
+  contextWindow?: number;
 }
 
 /** Everything that a model could be reached with. */
@@ -40,6 +41,8 @@ export interface Route {
   baseUrl: string;
   key?: string;
   headers?: Record<string, string>;
+  /** The context window, when the settings give it. */
+  window?: number;
 }
 
 /** `version` is added to an address that has none. OpenAI's convention is to include it. */
@@ -150,7 +153,16 @@ export function routeTo(name: string | undefined, access: Access): Route {
     const baseUrl = checkedUrl(custom.baseUrl, `providers.${vendor}.baseUrl`);
     const { apiKey, headers } = custom;
     const key = apiKey ? checkedKey(apiKey.trim(), vendor) : undefined;
-    return { slug, api: 'compatible', label: vendor, id, baseUrl, key, headers };
+    return {
+      slug,
+      api: 'compatible',
+      label: vendor,
+      id,
+      baseUrl,
+      key,
+      headers,
+      window: custom.contextWindow,
+    };
   }
   if (keys.gateway) return builtInRoute('gateway', slug, keys.gateway, env);
   if (!isVendor(vendor)) throw unknownModel(`There is no provider named "${vendor}" for ${slug}.`);

@@ -18,7 +18,7 @@ export interface Boundaries {
 }
 
 export interface Concern {
-  cause: 'configuration' | 'secret' | 'outside' | 'destructive';
+  cause: 'configuration' | 'secret' | 'outside' | 'destructive' | 'private';
   reason: string;
 }
 
@@ -94,6 +94,12 @@ export function concernOf(act: Act, bounds: Boundaries): Concern | undefined {
       ? { cause: 'destructive', reason: `\`${showHoles(act.argv.join(' '))}\` ${harm}.` }
       : undefined;
   }
+  if (act.kind === 'fetch' && act.isPrivate) {
+    return {
+      cause: 'private',
+      reason: `${new URL(act.url).host} is on this machine or a private network.`,
+    };
+  }
   if (!isFileAct(act) || act.isMissing) return undefined;
   const { path, named = path } = act;
   // A link's own name counts too, but not where it lies.
@@ -110,6 +116,8 @@ export function names({ pattern, tool, text }: Rule, { cause }: Concern): boolea
       return SECRET_FILE.test(sample);
     case 'configuration':
       return CONFIGURATION.test(sample);
+    case 'private':
+      return sample.replace(/^(domain:|https?:\/\/)/, '') !== '';
     case 'outside':
       return /^(\/|~|\$HOME|\.\.|\w:)/.test(sample);
     case 'destructive':

@@ -152,6 +152,10 @@ export function createPolicy({
         mode,
       );
     },
+    async onlyReads(command) {
+      scriptReader ??= import('./shell/script.ts');
+      return (await scriptReader).onlyReads(command, bounds, env);
+    },
     decideRead(tool, place) {
       const mode = currentMode();
       const verdict = judge({ kind: 'read', ...place, tool }, mode, sources());

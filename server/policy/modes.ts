@@ -2,15 +2,16 @@ import type { Mode } from '../protocol/modes.ts';
 import type { Act } from './act.ts';
 import type { Effect } from './rule.ts';
 
-type Need = 'reading' | 'edits' | 'commands';
+type Need = 'reading' | 'edits' | 'commands' | 'fetching';
 
 const EFFECTS: Record<Mode, Record<Need, Effect>> = {
-  ask: { reading: 'allow', edits: 'ask', commands: 'ask' },
-  'auto-edit': { reading: 'allow', edits: 'allow', commands: 'ask' },
-  readonly: { reading: 'allow', edits: 'deny', commands: 'deny' },
-  bypass: { reading: 'allow', edits: 'allow', commands: 'allow' },
-  unattended: { reading: 'allow', edits: 'allow', commands: 'allow' },
-  'allow-only': { reading: 'deny', edits: 'deny', commands: 'deny' },
+  ask: { reading: 'allow', edits: 'ask', commands: 'ask', fetching: 'ask' },
+  'auto-edit': { reading: 'allow', edits: 'allow', commands: 'ask', fetching: 'ask' },
+  readonly: { reading: 'allow', edits: 'deny', commands: 'deny', fetching: 'ask' },
+  bypass: { reading: 'allow', edits: 'allow', commands: 'allow', fetching: 'allow' },
+  // An address can carry anything out, past the sandbox's list.
+  unattended: { reading: 'allow', edits: 'allow', commands: 'allow', fetching: 'ask' },
+  'allow-only': { reading: 'deny', edits: 'deny', commands: 'deny', fetching: 'deny' },
 };
 
 const PHRASES: Record<Effect, string> = {
@@ -21,6 +22,7 @@ const PHRASES: Record<Effect, string> = {
 
 function needOf(act: Act): Need {
   if (act.kind === 'write') return 'edits';
+  if (act.kind === 'fetch') return 'fetching';
   const onlyReads =
     act.kind === 'read' || act.kind === 'subagent' || (act.kind === 'exec' && act.isHarmless);
   return onlyReads ? 'reading' : 'commands';

@@ -11,12 +11,14 @@ export const TOOL_NAMES: Record<string, string[]> = {
   write_file: ['Write', 'Edit', 'apply_patch'],
   bash: ['Bash', 'Shell'],
   web_fetch: ['WebFetch'],
+  todo: ['TodoWrite'],
+  ask_user: ['AskUserQuestion', 'question'],
   task: ['Task', 'Agent'],
 };
 
 /** Other agents' tools. Naming one is no mistake, though it has no effect here. */
 const FOREIGN =
-  /^(WebSearch|Todo(Write|Read)|Notebook(Edit|Read)|BashOutput|Kill(Bash|Shell)|Skill|SlashCommand|AskUserQuestion|(Enter|Exit)(PlanMode|Worktree)|PowerShell|LSP|Monitor|ToolSearch|Task\w+|Cron\w+|SendMessage|\w*McpResources?(Tool)?|question|plan_(enter|exit)|doom_loop|external_directory|codesearch)$/i;
+  /^(WebSearch|TodoRead|Notebook(Edit|Read)|BashOutput|Kill(Bash|Shell)|Skill|SlashCommand|(Enter|Exit)(PlanMode|Worktree)|PowerShell|LSP|Monitor|ToolSearch|Task\w+|Cron\w+|SendMessage|\w*McpResources?(Tool)?|plan_(enter|exit)|doom_loop|external_directory|codesearch)$/i;
 
 /** Names as a rule is best written. */
 export const RULE_NAMES = ['Bash', 'Read', 'Edit', 'Write', 'Glob', 'Grep', 'WebFetch', 'Agent'];

@@ -32,6 +32,8 @@ export type ReplyProgress =
  */
 export type LiveEvent =
   | ReplyProgress
+  /** A `compaction` entry follows. */
+  | { type: 'compacting' }
   | ({ type: 'approval' } & ApprovalRequest)
   /** The latest end of a running command's output. It replaces the previous one. */
   | { type: 'output'; callId: string; tail: string };
@@ -46,11 +48,14 @@ const VERBS: Record<string, string> = {
   edit_file: 'Edit',
   write_file: 'Write',
   bash: 'Run',
+  web_fetch: 'Fetch',
+  todo: 'Plan',
+  ask_user: 'Ask',
 };
 
 /** A call in a few words, for the panel and the terminal alike. */
 export function describeCall({ tool, input }: ToolCall): { verb: string; subject: string } {
-  const subject = input.command ?? input.pattern ?? input.path;
+  const subject = input.command ?? input.pattern ?? input.path ?? input.url ?? input.question;
   return {
     verb: (Object.hasOwn(VERBS, tool) && VERBS[tool]) || tool,
     subject: typeof subject === 'string' ? subject : '',

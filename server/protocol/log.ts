@@ -49,6 +49,8 @@ export interface Reply {
   usage?: Usage;
   /** Null when the model's price is unknown. */
   costUsd?: number | null;
+  /** The model's context window in tokens, where that is known. */
+  window?: number;
   /** What had to be left out of the history before this reply, and stays out. */
   shed?: Sheddable[];
 }
@@ -70,7 +72,43 @@ export type Preview =
   | { kind: 'command'; command: string; cwd: string }
   /** `patch` holds unified-diff hunks with no file header. `path` is the file's real path. */
   | { kind: 'diff'; path: string; patch: string; added: number; removed: number; isNew: boolean }
-  | { kind: 'read'; path: string };
+  | { kind: 'read'; path: string }
+  | { kind: 'fetch'; url: string }
+  /** As an approval, the answer's `note` is the answer. */
+  | { kind: 'question'; question: string; options: string[] }
+  | { kind: 'todo'; items: { text: string; status: (typeof TODO_STATES)[number] }[] };
+
+export const TODO_STATES = ['pending', 'doing', 'done'] as const;
+
+/** `data` is base64. */
+export interface Image {
+  mediaType: string;
+  data: string;
+}
+
+/** `blob` names the content in the workspace's checkpoint store. */
+export interface FileState {
+  blob: string;
+  kind?: 'executable' | 'link';
+}
+
+/** With no `before` the file was created, and with no `after` deleted. `path` is real. */
+export interface FileChange {
+  path: string;
+  before?: FileState;
+  after?: FileState;
+}
+
+/** Compaction leaves a result this short, which costs less than the words that would replace it. */
+export const SHORT_RESULT = 300;
+
+/** The entries with an id below `before` lose their tool output, or give way to `summary`. */
+export interface Compaction {
+  type: 'compaction';
+  before: number;
+  summary?: string;
+  costUsd?: number | null;
+}
 
 export interface ToolResult {
   /** `invalid`: the call itself was unusable. `refused`: by a rule, the mode or a person. */
@@ -81,8 +119,7 @@ export interface ToolResult {
   summary?: string;
   /** The file that the model now knows the content of, and that content's SHA-256. */
   saw?: { path: string; digest: string };
-  /** `data` is base64. */
-  image?: { mediaType: string; data: string };
+  image?: Image;
 }
 
 export interface ToolSpec {
@@ -103,7 +140,7 @@ export type EntryBody =
   /** With `isCommand`, the model gets the `context` entry that the command expands to instead. */
   | { type: 'user'; text: string; isCommand?: boolean }
   /** Text that Oxagen gives the model: a command's prompt, further instructions, a hook's words. */
-  | { type: 'context'; source: string; text: string }
+  | { type: 'context'; source: string; text: string; image?: Image }
   /** A call that Oxagen makes itself, for a command's `!` or `@`. The model never sees it. */
   | ToolCall
   /** Allow rules that hold for the rest of the conversation. */
@@ -124,6 +161,14 @@ export type EntryBody =
   /** The call passed the gate and is about to run. */
   | { type: 'tool-start'; callId: string; decision: Decision; preview: Preview }
   | ({ type: 'tool-result'; callId: string } & ToolResult)
+  /** Files that the agent, or a rewind, changed. `uncovered` says what changed but wasn't kept. */
+  | { type: 'change'; files: FileChange[]; uncovered?: string[]; by?: 'rewind' }
+  /**
+   * The conversation goes on from the entry `head` (0 is its start), or without one from where it
+   * was, which is `from`. The conversations that one rewind touches share a `batch`.
+   */
+  | { type: 'rewind'; head?: number; from: number; batch: string }
+  | Compaction
   /** Something the person should know. The model never sees it. */
   | { type: 'notice'; text: string }
   | ({ type: 'end' } & TurnEnd);

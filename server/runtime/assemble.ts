@@ -6,10 +6,13 @@ import type { Model } from '../core/model.ts';
 import type { Policy } from '../core/policy.ts';
 import { count } from '../core/text.ts';
 import type { Tool } from '../core/tool.ts';
+import { proxyAgent } from '../models/http.ts';
 import { limitKeeps, type RuleSource } from '../policy/sources.ts';
 import { namesTool } from '../policy/tool-names.ts';
+import type { EntryBody } from '../protocol/log.ts';
 import type { Mode } from '../protocol/modes.ts';
 import { builtInTools } from '../tools/built-in.ts';
+import { type RecordingWorkspace, recording } from './checkpoints.ts';
 import { Guidance } from './guidance.ts';
 import { RuleBook } from './rules.ts';
 import { openWorkspace, type RunWorkspace, type WorkspaceContext } from './run-workspace.ts';
@@ -25,6 +28,7 @@ export interface RunContext extends Selection, WorkspaceContext {
   isAttended: boolean;
   /** Go on without what awaits approval, instead of stopping. */
   skipsUnapproved: boolean;
+  append(entry: EntryBody): void;
 }
 
 export interface RunParts extends Omit<RunWorkspace, 'workspace'> {
@@ -37,6 +41,7 @@ export interface RunParts extends Omit<RunWorkspace, 'workspace'> {
   allTools: Tool[];
   system: string;
   guidance: Guidance;
+  workspace: RecordingWorkspace;
   notices: string[];
   mode(): Mode;
 }
@@ -94,12 +99,19 @@ export async function assembleRun(setup: Setup, context: RunContext): Promise<Ru
   });
   const limits = [agent, command].flatMap((owner) => (owner ? toolLimitOf(owner) : []));
   const off = book.switchedOff();
-  const [{ workspace, ...surroundings }, { notices: modelNotices, ...worker }] = await Promise.all([
-    openWorkspace(setup, book, sources, context),
-    buildWorker(setup, context),
-  ]);
-  const allTools = builtInTools({ workspace, seen }).filter(
-    ({ name }) => !off.some(({ tool }) => namesTool(tool, name)),
+  const [{ workspace: plain, ...surroundings }, { notices: modelNotices, ...worker }] = await Promise.all([
+ openWorkspace(setup, book, sources, context),
+ buildWorker(setup, context),
+]);
+  const recorder = { ...context, project: book.bounds.project, onlyReads: policy.onlyReads };
+  const workspace = recording(plain, recorder);
+  const allTools = builtInTools({
+    workspace,
+    seen,
+    proxyAgentFor: (url) => proxyAgent(url, setup.network),
+  }).filter(
+    ({ name, needsPerson }) =>
+      (isAttended || !needsPerson) && !off.some(({ tool }) => namesTool(tool, name)),
   );
   const tools = allTools.filter(
     ({ name, readOnly }) =>
@@ -128,6 +140,7 @@ export async function assembleRun(setup: Setup, context: RunContext): Promise<Ru
     allTools,
     system: setup.secrets.mask(system),
     guidance,
+    workspace,
     notices,
     mode,
   };

@@ -17,6 +17,7 @@ export function guardedFiles(
   sources: RuleSource[],
   bounds: Boundaries,
   notify: (text: string) => void,
+  savedSince?: (time: number) => string[],
 ): GuardedFiles {
   const guard = new FileGuard(guardedPaths(sources, bounds), bounds.workspace, bounds.project);
 
@@ -45,9 +46,10 @@ export function guardedFiles(
   return {
     close: () => guard.close(),
     async watch(run) {
+      const startedAt = Date.now();
       const snapshot = guard.record();
       const result = await run();
-      const { breaches, keptIn } = guard.putBack(snapshot);
+      const { breaches, keptIn } = guard.putBack(snapshot, new Set(savedSince?.(startedAt)));
       if (breaches.length === 0) return result;
       const text = report(breaches, keptIn);
       notify(text);

@@ -1,3 +1,4 @@
+import { tokensIn } from '../context/compaction.ts';
 import type { Entry, ToolSpec } from '../protocol/log.ts';
 
 /** What a turn needs to know of the entries before it. Each entry is looked at once. */
@@ -14,17 +15,31 @@ export class Ledger {
   readonly seen = new Map<string, string>();
   /** Files that the latest turn has read or changed. Whoever acts on them takes them out. */
   readonly touched: string[] = [];
+  /** About how much the next request holds, and how much the model can take, in tokens. */
+  contextTokens = 0;
+  window: number | undefined;
   private folded = 0;
+  private charged = 0;
 
-  constructor(private readonly entries: readonly Entry[]) {}
+  constructor(private readonly file: { entries: readonly Entry[]; all: readonly Entry[] }) {}
 
   catchUp(): void {
-    for (const entry of this.entries.slice(this.folded)) this.add(entry);
-    this.folded = this.entries.length;
+    const { entries, all } = this.file;
+    for (const entry of entries.slice(this.folded)) this.add(entry);
+    this.folded = entries.length;
+    // What was rewound was still paid for.
+    for (const entry of all.slice(this.charged))
+      this.spentUsd += ('costUsd' in entry && entry.costUsd) || 0;
+    this.charged = all.length;
   }
 
   private add(entry: Entry): void {
+    if (entry.type !== 'notice' && 'text' in entry) this.contextTokens += tokensIn(entry.text);
     switch (entry.type) {
+      case 'compaction':
+        this.contextTokens = 0;
+        if (entry.summary !== undefined) this.contexts.clear();
+        break;
       case 'turn':
         this.system = entry.system ?? this.system;
         this.tools = entry.tools ?? this.tools;
@@ -32,14 +47,15 @@ export class Ledger {
         this.touched.length = 0;
         break;
       case 'reply':
-        this.spentUsd += entry.costUsd ?? 0;
+        if (entry.usage) this.contextTokens = entry.usage.inputTokens + entry.usage.outputTokens;
+        this.window = entry.window ?? this.window;
         this.steps++;
         this.lastAnswer = entry.parts
           .map((part) => (part.type === 'text' ? part.text : ''))
           .join('');
         break;
       case 'tool-start':
-        if (entry.preview.kind !== 'command') this.touched.push(entry.preview.path);
+        if ('path' in entry.preview) this.touched.push(entry.preview.path);
         break;
       case 'tool-result':
         if (entry.saw) this.seen.set(entry.saw.path, entry.saw.digest);

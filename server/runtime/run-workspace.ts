@@ -15,6 +15,8 @@ export interface WorkspaceContext {
   currentMode(): Mode;
   /** Tells the person something while the turn runs. */
   notify(text: string): void;
+  /** The files that the person has saved since then. Only an editor can tell. */
+  savedSince?(time: number): string[];
 }
 
 export interface RunWorkspace {
@@ -75,7 +77,7 @@ export async function openWorkspace(
   setup: Setup,
   book: RuleBook,
   sources: RuleSource[],
-  { root, currentMode, notify }: WorkspaceContext,
+  { root, currentMode, notify, savedSince }: WorkspaceContext,
 ): Promise<RunWorkspace> {
   const standingIn = sandboxChooser(setup, book, sources);
   const { words } = await standingIn(currentMode());
@@ -86,7 +88,7 @@ export async function openWorkspace(
   if (!pathRules(sources, 'write').some(({ effect }) => effect === 'deny')) {
     return { workspace: local, sandbox: words, close() {} };
   }
-  const guard = (await import('./guarded-files.ts')).guardedFiles(sources, book.bounds, notify);
+  const guard = (await import('./guarded-files.ts')).guardedFiles(sources, book.bounds, notify, savedSince);
   const run: Workspace['run'] = (command, options) =>
     guard.watch(() => local.run(command, options));
   return { workspace: { ...local, run }, sandbox: words, close: guard.close };

@@ -1,11 +1,12 @@
 // Turns `/name arguments` into a prompt. Its commands and files go through the gate like any call.
 import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { executeCalls, type Gate } from '../agent/executor.ts';
+import type { Gate } from '../agent/executor.ts';
 import { type Definition, toolList } from '../config/definitions/definition.ts';
 import { expandTemplate } from '../context/command-template.ts';
 import { Failure } from '../core/failure.ts';
 import type { ToolCall, ToolResult } from '../protocol/log.ts';
+import { ownCall } from './own-call.ts';
 
 export interface CommandContext {
   gate: Gate;
@@ -38,14 +39,11 @@ export async function expandCommand(
     input: ToolCall['input'],
     mayFail: boolean,
   ): Promise<ToolResult> {
-    const own: ToolCall = { type: 'call', callId: `own_${gate.log.entries.length}`, tool, input };
-    gate.log.append(own);
-    const [result] = await executeCalls([own], gate, signal);
-    signal.throwIfAborted();
-    if (result?.status === 'ok' || (result?.status === 'error' && mayFail)) return result;
+    const result = await ownCall(gate, tool, input, signal);
+    if (result.status === 'ok' || (result.status === 'error' && mayFail)) return result;
     throw new Failure({
       code: 'command',
-      message: `/${name} could not use \`${input.command ?? input.path}\`. ${result?.text}`,
+      message: `/${name} could not use \`${input.command ?? input.path}\`. ${result.text}`,
       hint: 'Nothing was sent to the model.',
       remedy: file && { kind: 'open-file', path: file.path, line: command.lineOf([]) },
     });

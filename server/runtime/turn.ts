@@ -6,6 +6,7 @@ import type { Log } from '../core/log.ts';
 import { count, formatBytes, shorten } from '../core/text.ts';
 import type { LogFile, LogWriter } from '../history/log-file.ts';
 import type { Occasion } from '../hooks/payload.ts';
+import { type Attachment, LARGEST_IMAGE } from '../protocol/attachments.ts';
 import type { TurnEvent } from '../protocol/events.ts';
 import { type Entry, type EntryBody, LOG_FORMAT, type TurnEnd } from '../protocol/log.ts';
 import type { Mode } from '../protocol/modes.ts';
@@ -26,7 +27,10 @@ export interface TurnRequest {
   setup: Setup;
   /** Left out to go on from where the conversation stopped. */
   text?: string;
+  attachments?: Attachment[];
   agent?: string;
+  /** The files that the person has saved since then. */
+  savedSince?(time: number): string[];
   /** This process hasn't run a turn of the conversation before. */
   startsSession: boolean;
   /** Go on without settings that await approval, instead of stopping. */
@@ -38,11 +42,25 @@ export interface TurnRequest {
   signal: AbortSignal;
 }
 
-function checkMessage({ text, file }: TurnRequest): void {
+function checkMessage({ text, file, attachments = [] }: TurnRequest): void {
   if (text === undefined ? file.entries.length === 0 : text.trim() === '') {
     throw new Failure({ code: 'usage', message: 'The message is empty.', hint: 'Say what to do.' });
   }
-  if ((text?.length ?? 0) <= LONGEST_MESSAGE) return;
+  const image = attachments.find(
+    (each) => each.kind === 'image' && each.data.length * 0.75 > LARGEST_IMAGE,
+  );
+  if (image) {
+    throw new Failure({
+      code: 'usage',
+      message: `${image.label} is too large to send.`,
+      hint: 'Scale it down to under 3 MB.',
+    });
+  }
+  const size = attachments.reduce(
+    (sum, each) => sum + (each.kind === 'text' ? each.text.length : 0),
+    text?.length ?? 0,
+  );
+  if (size <= LONGEST_MESSAGE) return;
   throw new Failure({
     code: 'usage',
     message: `The message is over the limit of ${formatBytes(LONGEST_MESSAGE)}.`,
@@ -131,12 +149,13 @@ export async function startTurn(request: TurnRequest): Promise<StartedTurn> {
   checkMessage(request);
   // Every call that runs at once listens to it.
   setMaxListeners(0, signal);
-  const ledger = new Ledger(file.entries);
+  const ledger = new Ledger(file);
   const selection = await select(setup, text ?? '', request.agent);
   const parts = await assembleRun(setup, {
     ...request,
     ...selection,
     agent: selection.agent,
+    append: (entry) => log.append(entry),
     seen: ledger.seen,
     grants: ledger.grants,
     isAttended: request.approve !== undefined,
@@ -153,9 +172,9 @@ export async function startTurn(request: TurnRequest): Promise<StartedTurn> {
     (await import('./hooks.ts')).turnHooks(setup, parts.book, session, (notice) => notify(notice));
   const context = hooks ? await openingContext(request, hooks) : [];
 
-  const known = file.entries.length;
+  const known = file.all.length;
   const writer = await lockLog(request);
-  for (const entry of file.entries.slice(known)) onEvent(entry);
+  for (const entry of file.all.slice(known)) onEvent(entry);
   const log: Log = {
     entries: file.entries,
     append(body) {
@@ -194,6 +213,7 @@ export async function startTurn(request: TurnRequest): Promise<StartedTurn> {
   };
   const conducted = conduct({
     ...selection,
+    attachments: request.attachments ?? [],
     root,
     conversationId,
     setup,

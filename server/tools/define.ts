@@ -8,6 +8,7 @@ interface Definition<Shape extends z.ZodRawShape> {
   description: string;
   parameters: Shape;
   readOnly: boolean;
+  needsPerson?: boolean;
   advice?: string;
   plan(input: z.output<z.ZodObject<Shape>>): Promise<PlannedCall>;
 }

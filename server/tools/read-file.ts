@@ -1,6 +1,7 @@
 import * as z from 'zod/v4';
 import { count, formatBytes, startOf } from '../core/text.ts';
 import { type Tool, ToolError } from '../core/tool.ts';
+import { LARGEST_IMAGE } from '../protocol/attachments.ts';
 import type { ToolResult } from '../protocol/log.ts';
 import { decodeText } from '../workspace/encoding.ts';
 import { digestOf } from '../workspace/places.ts';
@@ -10,8 +11,6 @@ import type { ToolContext } from './tool-context.ts';
 const MOST_LINES = 2000;
 const MOST_CHARACTERS = 50_000;
 const LONGEST_LINE = 2000;
-/** In base64 this is just under the 5 MB that Anthropic takes. */
-const LARGEST_IMAGE = 3_750_000;
 
 /** The formats that every provider takes, by their first bytes in hexadecimal. */
 const IMAGE_SIGNATURES: [RegExp, string][] = [

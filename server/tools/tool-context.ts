@@ -1,7 +1,10 @@
+import type { Agent } from 'node:http';
 import type { Workspace } from '../core/workspace.ts';
 
 export interface ToolContext {
   workspace: Workspace;
+  /** Undefined when the address is reached directly. */
+  proxyAgentFor(url: URL): Promise<Agent | undefined>;
   /** For each file that the model has read or written, a digest of what it then held. */
   seen: ReadonlyMap<string, string>;
 }

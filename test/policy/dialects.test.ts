@@ -105,6 +105,8 @@ describe('rules of each dialect', () => {
       'glob',
       'grep',
       'edit_file',
+      'web_fetch',
+      'todo',
     ]);
   });
 });

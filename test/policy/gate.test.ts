@@ -29,7 +29,14 @@ describe('modes, with nobody to ask', () => {
 
   it('offers a read-only run neither the tools that change things nor advice on them', async () => {
     const { model } = await runCalls([], { args: ['--readonly'] });
-    assert.deepEqual(model.requests[0].tools, ['read_file', 'list_dir', 'glob', 'grep']);
+    assert.deepEqual(model.requests[0].tools, [
+      'read_file',
+      'list_dir',
+      'glob',
+      'grep',
+      'web_fetch',
+      'todo',
+    ]);
     assert.doesNotMatch(model.requests[0].body.system[0].text, /bash|smallest change/);
   });
 

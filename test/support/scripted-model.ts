@@ -39,6 +39,7 @@ function parseWellFormed(raw) {
  */
 export async function startScriptedModel(steps = []) {
   let script = [...steps];
+  let mostBytes = Infinity;
   const requests = [];
   const rejections = [];
   const arrivals = new EventEmitter();
@@ -61,6 +62,7 @@ export async function startScriptedModel(steps = []) {
       time: performance.now(),
     };
     if (format.key(request) !== KEY) return fail(401, `Invalid key: ${format.key(request)}`);
+    if (raw.length > mostBytes) return fail(400, 'prompt is too long');
     try {
       request.body = parseWellFormed(raw);
       request.model = format.model(request);
@@ -104,6 +106,10 @@ export async function startScriptedModel(steps = []) {
     /** Replaces the steps that are left. */
     play(nextSteps) {
       script = [...nextSteps];
+    },
+    /** Gives the model a context window. */
+    refuseOver(bytes) {
+      mostBytes = bytes;
     },
     async received(count) {
       while (requests.length < count) await once(arrivals, 'request');

@@ -1,14 +1,33 @@
 import type { Definition, Fields } from './definition.ts';
 
-const agent = (name: string, fields: Fields, body = ''): Definition => ({
-  kind: 'agent',
-  name,
-  body,
-  fields,
-  dialect: 'oxagen',
-  scope: 'built-in',
-  lineOf: () => 1,
-});
+const builtIn =
+  (kind: Definition['kind']) =>
+  (name: string, fields: Fields, body = ''): Definition => ({
+    kind,
+    name,
+    body,
+    fields,
+    dialect: 'oxagen',
+    scope: 'built-in',
+    lineOf: () => 1,
+  });
+
+const agent = builtIn('agent');
+const command = builtIn('command');
+
+export const builtInCommands = (): Definition[] => [
+  command('compact', {
+    description: 'Summarise the conversation to free its context.',
+    'argument-hint': '[what to keep]',
+  }),
+  command(
+    'init',
+    { description: 'Write an AGENTS.md for this project.' },
+    'Study this project and write AGENTS.md, or improve the one that is there. Keep it under 60 ' +
+      'lines, with only what an engineer could not quickly see: the commands to build, lint and ' +
+      'run one test, how the parts fit, and conventions that differ from the usual.',
+  ),
+];
 
 export const builtInAgents = (): Definition[] => [
   agent('build', { description: 'Reads, edits and runs commands.' }),

@@ -9,7 +9,7 @@ import { type ConfigFile, failureOf, readConfigFile } from '../config-file.ts';
 import type { Configuration } from '../configuration.ts';
 import { layersSetting } from '../layers.ts';
 import { definitionPlaces, isDefinitionFile, type Place } from '../places.ts';
-import { builtInAgents } from './built-in.ts';
+import { builtInAgents, builtInCommands } from './built-in.ts';
 import type { Definition, Fields } from './definition.ts';
 
 const DEEPEST_FOLDER = 8;
@@ -164,7 +164,7 @@ export async function loadDefinitions(
   kind: DefinitionKind,
   configuration: Configuration,
 ): Promise<Definition[]> {
-  const builtIn = kind === 'agent' ? builtInAgents() : [];
+  const builtIn = [...builtInAgents(), ...builtInCommands()].filter((each) => each.kind === kind);
   const all = [
     ...builtIn,
     ...(await fromFiles(kind, configuration)),

@@ -333,10 +333,7 @@ class ScriptReader {
   }
 }
 
-export async function readScript(
-  text: string,
-  { bounds, env, finder, guardsPaths }: Surroundings,
-): Promise<(ExecAct | FileAct)[]> {
+function read(text: string, bounds: Boundaries, env: Environment): ScriptReader {
   const reader = new ScriptReader(bounds);
   try {
     reader.script(text, new Scope(env, [bounds.workspace]));
@@ -344,6 +341,22 @@ export async function readScript(
     if (!(error instanceof TooComplex || error instanceof RangeError)) throw error;
     reader.commands.push(UNKNOWN_COMMAND);
   }
+  return reader;
+}
+
+export function onlyReads(text: string, bounds: Boundaries, env: Environment): boolean {
+  const { commands, uses } = read(text, bounds, env);
+  return (
+    commands.every(({ isHarmless }) => isHarmless) &&
+    uses.every(({ kind, word }) => kind !== 'write' || word === '/dev/null')
+  );
+}
+
+export async function readScript(
+  text: string,
+  { bounds, env, finder, guardsPaths }: Surroundings,
+): Promise<(ExecAct | FileAct)[]> {
+  const reader = read(text, bounds, env);
   const distinct = new Map(reader.uses.map((use) => [JSON.stringify(use), use]));
   const files = await Promise.all(
     [...distinct.values()].map((use) => fileActsOf(use, finder, guardsPaths)),

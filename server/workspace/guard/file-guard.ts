@@ -100,10 +100,12 @@ export class FileGuard {
     return { ...original, content: bytes && this.vault.put(bytes) };
   }
 
-  putBack(snapshot: Snapshot): { breaches: Breach[]; keptIn?: string } {
+  /** `spared` are the files that the person saved meanwhile, which are theirs. */
+  putBack(snapshot: Snapshot, spared: Set<string>): { breaches: Breach[]; keptIn?: string } {
     const copies = new KeptCopies(join(dataFolder(this.workspace), 'replaced'), this.project);
     const breaches: Breach[] = [];
     const undo = (breach: Breach, work: () => void): void => {
+      if (spared.has(breach.path)) return;
       try {
         work();
         breaches.push(breach);

@@ -1,0 +1,14 @@
+/** Something sent with a message. `label` is what its chip says. */
+export type Attachment = {
+  label: string;
+} /** A file or a folder. Lines count from 1, and include the last. */ & (
+  | { kind: 'file'; path: string; lines?: { first: number; last: number } }
+  /** A paste, a selection, problems or terminal output. `path` is the file that it is from. */
+  | { kind: 'text'; text: string; path?: string }
+  /** `data` is base64. */
+  | { kind: 'image'; mediaType: string; data: string }
+  | { kind: 'diff' }
+);
+
+/** In base64 this is just under the 5 MB that Anthropic takes. */
+export const LARGEST_IMAGE = 3_750_000;

@@ -1,0 +1,83 @@
+// Records every change that a turn makes, so that it can be reviewed and rewound.
+import { messageOf } from '../core/failure.ts';
+import type { Workspace } from '../core/workspace.ts';
+import type { EntryBody } from '../protocol/log.ts';
+import { BlobStore } from '../workspace/checkpoints/blob-store.ts';
+
+const MOST_UNCOVERED = 50;
+
+export interface RecorderParts {
+  project: string;
+  append(entry: EntryBody): void;
+  /** A command that plainly only reads needs no checkpoint. */
+  onlyReads(command: string): Promise<boolean>;
+  /** The files that the person has saved since then. Those changes are theirs. */
+  savedSince?(time: number): string[];
+}
+
+export interface RecordingWorkspace extends Workspace {
+  /** Resolves once every change so far is in the log. */
+  settled(): Promise<void>;
+}
+
+export function recording(workspace: Workspace, parts: RecorderParts): RecordingWorkspace {
+  const { project, append, onlyReads, savedSince } = parts;
+  const store = new BlobStore(workspace.root);
+  // A command's changes are worked out while the model reads its result.
+  let pending = Promise.resolve();
+
+  async function watch(): Promise<() => Promise<void>> {
+    const { watchCommand } = await import('../workspace/checkpoints/watch-command.ts');
+    const startedAt = Date.now();
+    try {
+      const findChanges = await watchCommand(workspace.root, project, store);
+      return async () => {
+        const { files, uncovered } = await findChanges();
+        const theirs = new Set(savedSince?.(startedAt));
+        const own = files.filter(({ path }) => !theirs.has(path));
+        if (own.length + uncovered.length === 0) return;
+        append({ type: 'change', files: own, uncovered: uncovered.slice(0, MOST_UNCOVERED) });
+      };
+    } catch (error) {
+      const why = `${project}: no checkpoint could be taken before a command, because ${messageOf(error).split('\n', 1)[0]}`;
+      append({ type: 'change', files: [], uncovered: [why] });
+      append({ type: 'notice', text: `What commands change can't be rewound. ${why}.` });
+      return async () => {};
+    }
+  }
+
+  return {
+    ...workspace,
+
+    async write(path, bytes) {
+      await pending;
+      const old = await workspace.read(path);
+      // On record first: undoing a write that never happened does nothing.
+      append({
+        type: 'change',
+        files: [
+          { path, before: old && { blob: store.put(old) }, after: { blob: store.put(bytes) } },
+        ],
+      });
+      await workspace.write(path, bytes);
+    },
+
+    async run(command, options) {
+      if (await onlyReads(command)) return workspace.run(command, options);
+      await pending;
+      const finish = await watch();
+      try {
+        return await workspace.run(command, options);
+      } finally {
+        pending = finish();
+        // Whatever waits for it next hears of a failure.
+        pending.catch(() => {});
+      }
+    },
+
+    async settled() {
+      await pending;
+      await store.pruneIfDue();
+    },
+  };
+}
