@@ -99,10 +99,8 @@ export async function assembleRun(setup: Setup, context: RunContext): Promise<Ru
   });
   const limits = [agent, command].flatMap((owner) => (owner ? toolLimitOf(owner) : []));
   const off = book.switchedOff();
-  const [{ workspace: plain, ...surroundings }, { notices: modelNotices, ...worker }] = await Promise.all([
- openWorkspace(setup, book, sources, context),
- buildWorker(setup, context),
-]);
+  const [{ workspace: plain, ...surroundings }, { notices: modelNotices, ...worker }] =
+    await Promise.all([openWorkspace(setup, book, sources, context), buildWorker(setup, context)]);
   const recorder = { ...context, project: book.bounds.project, onlyReads: policy.onlyReads };
   const workspace = recording(plain, recorder);
   const allTools = builtInTools({

@@ -88,7 +88,12 @@ export async function openWorkspace(
   if (!pathRules(sources, 'write').some(({ effect }) => effect === 'deny')) {
     return { workspace: local, sandbox: words, close() {} };
   }
-  const guard = (await import('./guarded-files.ts')).guardedFiles(sources, book.bounds, notify, savedSince);
+  const guard = (await import('./guarded-files.ts')).guardedFiles(
+    sources,
+    book.bounds,
+    notify,
+    savedSince,
+  );
   const run: Workspace['run'] = (command, options) =>
     guard.watch(() => local.run(command, options));
   return { workspace: { ...local, run }, sandbox: words, close: guard.close };
