@@ -71,6 +71,12 @@ export class Chat {
     else await this.showSession();
   }
 
+  /** Only a running turn could mistake the save for its own doing. */
+  noteSave({ uri }: vscode.TextDocument): void {
+    if (this.turn.isRunning && uri.scheme === 'file')
+      void this.server.request('oxagen/saved', { path: uri.fsPath });
+  }
+
   async syncEditorState(): Promise<void> {
     await this.server.sendEditorState();
     await this.refreshStatus();

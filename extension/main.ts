@@ -38,6 +38,7 @@ export function activate(context: vscode.ExtensionContext): void {
     onDidChangeEditorState(keys, () => chat.syncEditorState()),
     vscode.window.onDidChangeActiveTextEditor(() => chat.followFolder()),
     vscode.workspace.onDidChangeWorkspaceFolders(() => chat.followFolder()),
+    vscode.workspace.onDidSaveTextDocument((document) => chat.noteSave(document)),
     watch,
     watch.onDidChange(() => chat.refreshStatus()),
     chat.onDidApproveSettings(() => effectiveSettings.refresh()),

@@ -56,6 +56,7 @@ const OPTIONS = {
   force: { type: 'boolean' },
   undo: { type: 'boolean' },
   only: { type: 'string' },
+  clientProcessId: { type: 'string' },
   stdio: { type: 'boolean' },
   trust: { type: 'boolean' },
   'trust-ref': { type: 'string' },

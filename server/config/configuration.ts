@@ -26,6 +26,8 @@ export interface ConfigurationRequest {
   env: Environment;
   /** Apply settings whether or not they were approved. */
   trustAll?: boolean;
+  /** VS Code's Restricted Mode, in which no approval of the folder's counts. */
+  isRestricted?: boolean;
   /** A file as a trusted commit has it. What is the same there needs no approval. */
   committedText?(path: string): Buffer | undefined;
 }
@@ -46,12 +48,12 @@ export interface Configuration {
 
 /** `choices` are flags or picks in the panel, and win over everything else. */
 export async function loadConfiguration(
-  { root, env: own, trustAll = false, committedText }: ConfigurationRequest,
+  { root, env: own, trustAll = false, isRestricted = false, committedText }: ConfigurationRequest,
   choices: Settings[] = [],
 ): Promise<Configuration> {
   const folders = root === undefined ? [] : projectFolders(root);
   const files = await readSettingsFiles(folders, own);
-  const trust = new Trust(folders[0], trustAll, committedText);
+  const trust = new Trust(folders[0], { admitsAll: trustAll, isRestricted }, committedText);
   const written: Layer[] = [];
   for (const file of files) {
     const text = committedText?.(file.path)?.toString();

@@ -66,18 +66,20 @@ export class Trust {
 
   constructor(
     private readonly project: string | undefined,
-    private readonly admitsAll: boolean,
+    private readonly standing: { admitsAll: boolean; isRestricted: boolean },
     private readonly committedText?: (path: string) => Buffer | undefined,
   ) {
-    const files = [trustFile(), trustFile(project)];
+    const { admitsAll, isRestricted } = standing;
+    const files = isRestricted ? [trustFile()] : [trustFile(), trustFile(project)];
     this.approved = new Set(files.flatMap((file) => readRecord(file).approved));
     this.isFolderKnown =
-      admitsAll || (project !== undefined && readRecord(trustFile(project)).folder);
+      admitsAll ||
+      (project !== undefined && !isRestricted && readRecord(trustFile(project)).folder);
   }
 
   admits(description: string, content: unknown, isUserWide = false): boolean {
     const digest = digestOf(JSON.stringify([description, content]));
-    if (this.admitsAll || this.approved.has(digest)) return true;
+    if (this.standing.admitsAll || this.approved.has(digest)) return true;
     if (!this.unapproved.some((item) => item.digest === digest)) {
       this.unapproved.push({ digest, description, isUserWide });
     }

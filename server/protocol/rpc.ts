@@ -1,4 +1,6 @@
 // The methods that Oxagen adds to the language server protocol.
+
+import type { Attachment } from './attachments.ts';
 import type { ConfigurationRequests, ListedDefinition } from './configuration-requests.ts';
 import type { ApprovalAnswer, TurnEvent } from './events.ts';
 import type { ChosenMode, Mode } from './modes.ts';
@@ -61,6 +63,7 @@ export interface SendParams extends InFolder {
   conversationId: string;
   /** Left out to go on with a turn that failed or was stopped. */
   text?: string;
+  attachments?: Attachment[];
   mode?: ChosenMode;
   model?: string;
   agent?: string;
@@ -90,6 +93,8 @@ export interface ChatRequests {
   'oxagen/open': Method<InFolder & { conversationId: string }, Outcome>;
   /** Answers once the turn has begun. With a problem it never began, and nothing was stored. */
   'oxagen/send': Method<SendParams, Outcome>;
+  /** The person saved a file. If a command is running, that change is not the command's. */
+  'oxagen/saved': Method<{ path: string }, Outcome>;
   'oxagen/stop': Method<{ conversationId: string }, Outcome>;
   /** Changes the mode of a running turn, from its next call on. */
   'oxagen/setMode': Method<{ conversationId: string; mode: ChosenMode }, Outcome>;

@@ -4,8 +4,10 @@ import { listConversations } from '../history/store.ts';
 import type { ConfigurationRequests } from '../protocol/configuration-requests.ts';
 import type { ChatRequests, EventBatch, InFolder, Method, Outcome } from '../protocol/rpc.ts';
 import { type Host, loadSetup, trustProblem } from '../runtime/setup.ts';
+import { realPath } from '../workspace/real-path.ts';
 import { CONFIGURATION_HANDLERS } from './configuration-handlers.ts';
 import { hostIn, problemIn, requireRoot } from './folders.ts';
+import { SavedFiles } from './saved-files.ts';
 import { Session } from './session.ts';
 import { statusOf, wholeSetup } from './status.ts';
 
@@ -40,6 +42,7 @@ export function createHandlers(
   send: (batch: EventBatch) => void,
 ): { handlers: Record<string, Handler>; stopAll(): Promise<void> } {
   const sessions = new Map<string, Session>();
+  const saved = new SavedFiles();
 
   function sessionFor(id: string, host: Host): Session {
     const root = requireRoot(host);
@@ -55,7 +58,7 @@ export function createHandlers(
   const all: HandlersOf<ChatRequests & ConfigurationRequests> = {
     ...CONFIGURATION_HANDLERS,
     async 'oxagen/setEditorState'({ keys, proxy, folderTrusted }) {
-      Object.assign(window, { keys, proxy, folderTrusted });
+      Object.assign(window, { keys, proxy, folderTrusted, isRestricted: folderTrusted === false });
     },
     'oxagen/status': (_params, host) => statusOf(host),
     async 'oxagen/testKey'({ provider, key }, host) {
@@ -91,9 +94,13 @@ export function createHandlers(
       else await sessionFor(conversationId, host).open();
     },
     async 'oxagen/send'(params, host) {
-      await sessionFor(params.conversationId, host).send(params, () =>
+      const surroundings = { savedSince: saved.since, skipsUnapproved: host.isRestricted };
+      await sessionFor(params.conversationId, host).send(params, surroundings, () =>
         loadSetup(host, [{ workerModel: params.model }]),
       );
+    },
+    async 'oxagen/saved'({ path }) {
+      saved.note(await realPath(path));
     },
     async 'oxagen/stop'({ conversationId }) {
       await sessions.get(conversationId)?.stop();

@@ -19,7 +19,9 @@ async function hostOf(params: InitializeParams): Promise<Host> {
   // These made VS Code start us as Node, and would do the same to any Electron app in a command.
   const { ELECTRON_RUN_AS_NODE: _asNode, ELECTRON_NO_ASAR: _noAsar, ...env } = process.env;
   const root = folder && (await realPath(folder));
-  return { root, env, keys, proxy, folderTrusted };
+  // Other editors say nothing of trust, and have no Restricted Mode.
+  const isRestricted = params.initializationOptions?.folderTrusted === false;
+  return { root, env, keys, proxy, folderTrusted, isRestricted };
 }
 
 connection.onInitialize(async (params) => {

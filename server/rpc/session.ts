@@ -8,6 +8,7 @@ import type { ApprovalAnswer } from '../protocol/events.ts';
 import type { Mode } from '../protocol/modes.ts';
 import type { EventBatch, SendParams } from '../protocol/rpc.ts';
 import type { Setup } from '../runtime/setup.ts';
+import type { TurnRequest } from '../runtime/turn.ts';
 import { EventStream } from './event-stream.ts';
 
 const FOLLOW_MS = 500;
@@ -52,7 +53,7 @@ export class Session {
 
   private async catchUp(): Promise<void> {
     clearTimeout(this.followTimer);
-    const known = this.file.entries.length;
+    const known = this.file.all.length;
     await this.file.catchUp();
     if (closingEntries(this.file.entries).length > 0) {
       // Either a crash left the turn open, and locking closes it, or it is running elsewhere.
@@ -61,11 +62,17 @@ export class Session {
       if (!writer)
         this.followTimer = setTimeout(() => this.load().catch(() => {}), FOLLOW_MS).unref();
     }
-    for (const entry of this.file.entries.slice(known)) this.events.add(entry);
+    const added = this.file.all.slice(known);
+    if (added.some(({ type }) => type === 'rewind')) this.events.reset(this.file.entries);
+    else for (const entry of added) this.events.add(entry);
   }
 
   /** Calls `prepare` only once the turn is claimed, so that an early Stop is not lost. */
-  async send({ text, mode, agent }: SendParams, prepare: () => Promise<Setup>): Promise<void> {
+  async send(
+    { text, attachments, mode, agent }: SendParams,
+    surroundings: Pick<TurnRequest, 'savedSince' | 'skipsUnapproved'>,
+    prepare: () => Promise<Setup>,
+  ): Promise<void> {
     await this.load();
     if (this.turn) {
       const hint = 'Wait for it to finish, or stop it.';
@@ -82,7 +89,9 @@ export class Session {
         file: this.file,
         setup,
         text,
+        attachments,
         agent,
+        ...surroundings,
         startsSession: !this.endSession,
         currentMode: () => this.mode ?? setup.defaultMode,
         approve: this.approve,

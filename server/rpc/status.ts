@@ -48,7 +48,8 @@ export async function statusOf(host: Host): Promise<Status> {
     status.models = reachableModels(setup.access);
     status.defaultMode = setup.defaultMode;
     status.sandboxEnabled = setup.settings.sandbox?.enabled;
-    status.problem = host.root === undefined ? NO_FOLDER : trustProblem(setup);
+    status.problem =
+      host.root === undefined ? NO_FOLDER : host.isRestricted ? undefined : trustProblem(setup);
     const wanted = setup.settings.workerModel ?? setup.settings.model;
     status.defaultModel = routeTo(wanted, setup.access).slug;
   } catch (error) {

@@ -37,20 +37,22 @@ const swapCase = (text: string): string =>
     letter === letter.toLowerCase() ? letter.toUpperCase() : letter.toLowerCase(),
   );
 
+export type RuleSetup = Pick<Setup, 'folders' | 'layers' | 'env' | 'shellEnv' | 'isFolderTrusted'>;
+
 export class RuleBook {
   /** Allow rules and folders that wait for the folder to be trusted. */
   withheld = 0;
   private readonly ignoresCase: boolean;
 
   private constructor(
-    private readonly setup: Setup,
+    private readonly setup: RuleSetup,
     readonly bounds: Boundaries,
   ) {
     const other = swapCase(bounds.workspace);
     this.ignoresCase = other !== bounds.workspace && existsSync(other);
   }
 
-  static async open(setup: Setup): Promise<RuleBook> {
+  static async open(setup: RuleSetup): Promise<RuleBook> {
     const { folders, layers } = setup;
     const [home = '', ...temps] = await Promise.all(
       [homedir(), setup.env.TMPDIR || tmpdir(), '/tmp'].map(realPath),

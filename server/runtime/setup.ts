@@ -20,6 +20,7 @@ import { PROVIDER_IDS } from '../protocol/providers.ts';
 import type { EditorState } from '../protocol/rpc.ts';
 
 const MOST_NOTICES = 20;
+const RESTRICTED = 'In Restricted Mode, this folder’s hooks, variables and endpoints are left out.';
 
 /** What the editor or the command brings to a run. */
 export type Host = EditorState & ConfigurationRequest;
@@ -72,7 +73,10 @@ export async function loadSetup(host: Host, choices: Settings[] = []): Promise<S
     network: { env, proxy: host.proxy, stallMs: settings.stallTimeout * 1000 },
     defaultMode: defaultModeOf(layers, isFolderTrusted),
     isFolderTrusted,
-    notices: noticesOf(configuration),
+    notices: [
+      ...noticesOf(configuration),
+      ...(host.isRestricted && trust.unapproved.length > 0 ? [RESTRICTED] : []),
+    ],
     definitions(kind) {
       loaded[kind] ??= loadDefinitions(kind, configuration);
       return loaded[kind];

@@ -54,16 +54,11 @@ describe('a folder in Restricted Mode', () => {
     const { panel, page } = editor;
     await page.locator('.statusbar-item', { hasText: 'Restricted Mode' }).waitFor();
     await editor.openPanel();
-    await isHeldBack(editor, 'hooked');
     await panel.button('Mode: Ask').waitFor();
-
-    writeFiles(editor.folder, {
-      '.oxagen/settings.json': { permissions: { allow: ['Bash(touch *)'] } },
-    });
-    await panel.problem.waitFor({ state: 'detached' });
     host.model.play([call('bash', { command: 'touch made' })]);
     await panel.send('hello');
     await panel.approval.waitFor();
-    assert.ok(!existsSync(join(editor.folder, 'made')));
+    await panel.sees('In Restricted Mode');
+    for (const file of ['made', 'hooked']) assert.ok(!existsSync(join(editor.folder, file)));
   });
 });

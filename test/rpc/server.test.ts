@@ -103,6 +103,27 @@ describe('a conversation over LSP', () => {
     assert.equal((await server.next('tool-result')).status, 'interrupted');
   });
 
+  it('leaves alone what the person saves while a command runs', async () => {
+    const command = 'echo started; while [ ! -e go ]; do sleep 0.05; done; echo new > made';
+    const place = await chat({
+      files: { guarded: 'a' },
+      settings: { permissions: { deny: ['Edit(guarded)'] } },
+      steps: [call('bash', { command }), DONE],
+    });
+    await place.server.ask('send', { text: 'go', mode: 'bypass' });
+    await place.server.next('output');
+    place.write({ guarded: 'mine' });
+    for (const name of ['guarded', 'go'])
+      await place.server.ask('saved', { path: join(place.root, name) });
+    place.write({ go: '' });
+    await place.server.next('end');
+    assert.equal(place.read('guarded'), 'mine');
+    assert.deepEqual(
+      (await place.server.next('change')).files.map(({ path }) => path),
+      [join(place.root, 'made')],
+    );
+  });
+
   it('resumes after the server is killed in the middle of a call', async () => {
     const place = await chat({
       steps: [call('bash', { command: 'echo $$; sleep 100' }), DONE],
@@ -173,6 +194,16 @@ describe('getting started over LSP', () => {
     assert.deepEqual(remedy.items, ['.oxagen/settings.json: env = {"A":"2"}']);
     await server.ask('trust', remedy);
     assert.equal((await server.ask('status')).problem, undefined);
+  });
+
+  it('runs nothing of a folder in Restricted Mode, even what was approved', async () => {
+    const hooks = { SessionStart: [{ hooks: [{ command: 'touch hooked' }] }] };
+    const place = await world({ files: { '.oxagen/settings.json': { hooks } }, steps: [DONE] });
+    await place.run(['trust']);
+    const server = await startServer(place, { folderTrusted: false });
+    await server.ask('send', { text: 'go' });
+    await server.next('end');
+    assert.deepEqual(fs.readdirSync(place.root), ['.oxagen']);
   });
 
   it('checks a settings file as it is typed', async () => {

@@ -101,6 +101,17 @@ export function applyEvent(transcript: Transcript, event: TurnEvent): Transcript
     case 'context':
     case 'grant':
       return withOpenRows(transcript, [...transcript.open, event]);
+    case 'compaction': {
+      const text = event.summary ?? 'Older tool output was hidden from the model to save space.';
+      return withOpenRows(transcript, [
+        ...transcript.open,
+        { type: 'context', source: 'a compaction', text },
+      ]);
+    }
+    case 'compacting':
+    case 'change':
+    case 'rewind':
+      return transcript;
     case 'end':
       return endTurn(transcript, event);
   }

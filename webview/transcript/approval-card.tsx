@@ -13,6 +13,7 @@ import { Icon } from '../controls/icon.tsx';
 import { isPlainEnter } from '../controls/keyboard.ts';
 import { Diff, LineCounts } from '../text/diff.tsx';
 import { Literal } from '../text/literal.tsx';
+import { QuestionCard } from './question-card.tsx';
 import { approvalOf, RememberForm, type Remembering } from './remember-form.tsx';
 
 interface ApprovalCardProps {
@@ -37,6 +38,7 @@ export function ApprovalCard({ call, approval }: ApprovalCardProps): VNode {
     setAnswered(await attempt({ type: 'answer', callId, ...choice }));
   };
 
+  if (preview.kind === 'question') return <QuestionCard callId={callId} {...preview} />;
   return (
     <section class="card approval asks" aria-label="Approval">
       <p class="card-title">
@@ -86,6 +88,12 @@ export function question(preview: Preview): string {
       return preview.isNew ? 'Create this file?' : 'Edit this file?';
     case 'read':
       return 'Read from here?';
+    case 'fetch':
+      return 'Fetch this page?';
+    case 'question':
+      return preview.question;
+    case 'todo':
+      return 'Update the plan?';
   }
 }
 
@@ -107,13 +115,13 @@ function Proposal({ call, preview }: { call: ToolCall; preview: Preview }): VNod
           <Diff patch={preview.patch} />
         </div>
       );
-    case 'read': {
+    default: {
       const { verb, subject } = describeCall(call);
       return (
         <div class="details">
-          <Path path={preview.path} />
+          {preview.kind === 'read' && <Path path={preview.path} />}
           <pre class="code">
-            <Literal text={`${verb} ${subject}`} />
+            <Literal text={`${verb} ${preview.kind === 'fetch' ? preview.url : subject}`} />
           </pre>
         </div>
       );

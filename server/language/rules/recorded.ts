@@ -39,7 +39,11 @@ export interface Trial {
 }
 
 async function callsIn(root: string, conversationId: string): Promise<RecordedCall[]> {
-  const tools = builtInTools({ workspace: localWorkspace(root, {}), seen: new Map() });
+  const tools = builtInTools({
+    workspace: localWorkspace(root, {}),
+    seen: new Map(),
+    proxyAgentFor: async () => undefined,
+  });
   const log = new LogFile(logPath(root, conversationId));
   // A log of a newer format has no calls that this version can read.
   await log.catchUp().catch(() => {});

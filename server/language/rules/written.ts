@@ -10,7 +10,6 @@ import { expandSettings } from '../../config/variables.ts';
 import { type Effect, type Rule, splitRule } from '../../policy/rule.ts';
 import type { RuleSource } from '../../policy/sources.ts';
 import { RuleBook } from '../../runtime/rules.ts';
-import type { Setup } from '../../runtime/setup.ts';
 import { narrowed } from '../members.ts';
 import type { ConfigSubject } from '../subject.ts';
 
@@ -125,7 +124,7 @@ export async function rulesOf(subject: ConfigSubject): Promise<Rules | undefined
     layers: layers.map(readable),
     isFolderTrusted: true,
   };
-  const book = await RuleBook.open(setup as Setup);
+  const book = await RuleBook.open(setup);
   const saved = await project.remember('guards', async () =>
     (await project.catalog('rule')).all.filter((rule) => hasReadableGuards(book, rule)),
   );
