@@ -46,8 +46,13 @@ describe('agents, commands and lasting approvals in the panel', () => {
     assert.deepEqual(await panel.locator('.user-message').allTextContents(), ['/explain totals']);
     assert.match(lastRequest().raw, /Explain totals\. The answer is forty-two/);
     await panel.locator('.call.ok', { hasText: 'echo forty-two' }).waitFor();
+    await panel
+      .locator('.rows')
+      .getByText(/^Sandbox off/)
+      .waitFor();
     await panel.button('Context from /explain').click();
     await panel.sees('Explain totals.');
+    await editor.screenshot('context');
   });
 
   it('lists a command as soon as its file exists, in the project or the user’s folder', async () => {

@@ -8,7 +8,7 @@ const lines = (...all) => `${all.join('\n')}\n`;
 describe('configuration files in the editor, in Restricted Mode', () => {
   const editor = useWindow({
     files: {
-      '.claude/agents/reviewer.md': lines('---', 'descriptoin: Reviews.', '', '---', ''),
+      '.oxagen/agents/reviewer.md': lines('---', 'descriptoin: Reviews.', '', '---', ''),
       '.oxagen/settings.json': lines('{', '  "maxStesp": 30,', '  "effort": ""', '}'),
       '.oxagen/skills/deploy/SKILL.md': lines('---', 'description: Deploys.', '', '---', 'Go.'),
       '.neoism/config.json': lines('{', '  // Fine here.', '  "agent" {}', '}'),
@@ -36,16 +36,16 @@ describe('configuration files in the editor, in Restricted Mode', () => {
 
   it('underlines, fixes, describes and completes in frontmatter', async () => {
     const { keyboard } = editor.page;
-    await editor.openFile('.claude/agents/reviewer.md', '2:3');
+    await editor.openFile('.oxagen/agents/reviewer.md', '2:3');
     await squiggle().waitFor();
     await quickFix('description');
     await editor.line('description: Reviews.').waitFor();
     await squiggle().waitFor({ state: 'detached' });
-    await editor.openFile('.claude/agents/reviewer.md', '2:3');
-    await hoverSays(/agent/);
+    await editor.openFile('.oxagen/agents/reviewer.md', '2:3');
+    await hoverSays('What it is for');
     await keyboard.press('Escape');
 
-    await editor.openFile('.claude/agents/reviewer.md', '3');
+    await editor.openFile('.oxagen/agents/reviewer.md', '3');
     await keyboard.type('too');
     await suggestion('tools').waitFor();
     await editor.screenshotWindow('frontmatter-completion');

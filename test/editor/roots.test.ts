@@ -15,6 +15,7 @@ describe('a workspace with two roots', () => {
       'web/page.txt': '',
     },
   });
+  before(() => editor.openPanel());
   const exists = (name) => existsSync(join(editor.folder, name));
   async function tryToTouch(message) {
     host.model.play([call('bash', { command: 'touch made' }), { text: 'Tried.' }]);
@@ -24,7 +25,6 @@ describe('a workspace with two roots', () => {
 
   it('starts a conversation in the active editor’s root, and keeps it there', async () => {
     const { panel } = editor;
-    await editor.openPanel();
     await panel.button('Folder: api').waitFor();
     await editor.openFile('web/page.txt');
     await panel.button('Folder: web').waitFor();

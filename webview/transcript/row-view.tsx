@@ -36,9 +36,18 @@ export const RowView = memo(({ row, isLatest }: { row: Row; isLatest: boolean })
         <CallView row={row} />
       );
     case 'notice':
-      return <Remark icon="info" text={row.text} />;
+      return (
+        <p class="remark">
+          <Icon name="info" />
+          <span>{row.text}</span>
+        </p>
+      );
     case 'sandbox':
-      return <Remark icon="shield" text={`Sandbox ${row.text}`} />;
+      return (
+        <p class="sandbox-note" title={`Sandbox ${row.text}`}>
+          Sandbox {row.text}
+        </p>
+      );
     case 'grant':
       return <Grant rules={row.rules} />;
     case 'context':
@@ -47,15 +56,6 @@ export const RowView = memo(({ row, isLatest }: { row: Row; isLatest: boolean })
       return <Ending row={row} isLatest={isLatest} />;
   }
 });
-
-function Remark({ icon, text }: { icon: string; text: string }): VNode {
-  return (
-    <p class="remark">
-      <Icon name={icon} />
-      <span>{text}</span>
-    </p>
-  );
-}
 
 function Grant({ rules }: { rules: string[] }): VNode {
   return (

@@ -33,6 +33,14 @@ class EditorWindow {
     this.panel = new Panel(this.page);
     await this.page.goto(`${url}/?${this.queryToOpen(roots)}`);
     await this.activityIcon.waitFor();
+    if (!roots) return;
+    // On a first load, extensions can start before the workspace's folders are known.
+    await this.page
+      .locator('.explorer-folders-view')
+      .getByText(roots[0], { exact: true })
+      .waitFor();
+    await this.page.reload();
+    await this.activityIcon.waitFor();
   }
 
   queryToOpen(roots) {
