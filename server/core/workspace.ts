@@ -47,7 +47,11 @@ export interface Workspace {
   display(path: string): string;
   /** Undefined when there is no such file. */
   read(path: string): Promise<Buffer | undefined>;
-  write(path: string, bytes: Buffer): Promise<void>;
+  /**
+   * An editor refuses the write once its text is no longer `replaces`. Returns what the file holds
+   * if that differs from `bytes`, because the editor formatted it.
+   */
+  write(path: string, bytes: Buffer, replaces?: Buffer): Promise<Buffer | undefined>;
   list(folder: string): Promise<FolderEntry[]>;
   /** Visits the files under a folder that no ignore file excludes. */
   walk(folder: string, visit: Visitor<string>, signal: AbortSignal): Promise<void>;

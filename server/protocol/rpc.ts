@@ -6,6 +6,7 @@ import type { ApprovalAnswer, TurnEvent } from './events.ts';
 import type { ChosenMode, Mode } from './modes.ts';
 import type { Problem } from './problem.ts';
 import type { ProviderId, ProviderKeys } from './providers.ts';
+import type { ReviewRequests } from './review-requests.ts';
 
 export interface ProxySettings {
   url?: string;
@@ -101,7 +102,7 @@ export interface ChatRequests {
   'oxagen/answer': Method<{ conversationId: string; callId: string } & ApprovalAnswer, Outcome>;
 }
 
-export interface ServerRequests extends ChatRequests, ConfigurationRequests {
+export interface ServerRequests extends ChatRequests, ConfigurationRequests, ReviewRequests {
   /** Publishes the diagnostics of every configuration file. `files` counts those that it checked. */
   'oxagen/validate': Method<InFolder, Outcome & { files?: number; problems?: unknown[] }>;
 }

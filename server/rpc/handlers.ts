@@ -6,6 +6,7 @@ import type { ChatRequests, EventBatch, InFolder, Method, Outcome } from '../pro
 import { type Host, loadSetup, trustProblem } from '../runtime/setup.ts';
 import { realPath } from '../workspace/real-path.ts';
 import { CONFIGURATION_HANDLERS } from './configuration-handlers.ts';
+import type { EditorBridge } from './editor-bridge.ts';
 import { hostIn, problemIn, requireRoot } from './folders.ts';
 import { SavedFiles } from './saved-files.ts';
 import { Session } from './session.ts';
@@ -40,6 +41,7 @@ function inFolder(
 export function createHandlers(
   window: Host,
   send: (batch: EventBatch) => void,
+  bridge: EditorBridge,
 ): { handlers: Record<string, Handler>; stopAll(): Promise<void> } {
   const sessions = new Map<string, Session>();
   const saved = new SavedFiles();
@@ -94,7 +96,8 @@ export function createHandlers(
       else await sessionFor(conversationId, host).open();
     },
     async 'oxagen/send'(params, host) {
-      const surroundings = { savedSince: saved.since, skipsUnapproved: host.isRestricted };
+      const editor = bridge.forTurn(requireRoot(host), params.conversationId);
+      const surroundings = { editor, savedSince: saved.since, skipsUnapproved: host.isRestricted };
       await sessionFor(params.conversationId, host).send(params, surroundings, () =>
         loadSetup(host, [{ workerModel: params.model }]),
       );
@@ -122,6 +125,7 @@ export function createHandlers(
 
   async function stopAll(): Promise<void> {
     await Promise.all([...sessions.values()].map((session) => session.close()));
+    await bridge.close();
   }
   const handlers = Object.entries(all).map(([name, handle]) => [name, inFolder(window, handle)]);
   return { handlers: Object.fromEntries(handlers), stopAll };

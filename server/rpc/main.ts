@@ -4,6 +4,7 @@ import { problemOf } from '../core/failure.ts';
 import { type EditorState, EVENTS_NOTIFICATION } from '../protocol/rpc.ts';
 import type { Host } from '../runtime/setup.ts';
 import { realPath } from '../workspace/real-path.ts';
+import { EditorBridge } from './editor-bridge.ts';
 import { createHandlers } from './handlers.ts';
 import { LANGUAGE_CAPABILITIES, rootsOf, serveLanguage } from './language.ts';
 
@@ -27,10 +28,16 @@ async function hostOf(params: InitializeParams): Promise<Host> {
 connection.onInitialize(async (params) => {
   const host = await hostOf(params);
   const onCallsRecorded = serveLanguage(connection, params, host);
-  const { handlers, stopAll } = createHandlers(host, (batch) => {
-    void connection.sendNotification(EVENTS_NOTIFICATION, batch);
-    if (batch.events.some(({ type }) => type === 'end')) onCallsRecorded();
-  });
+  const bridge = new EditorBridge(connection);
+  const { handlers, stopAll } = createHandlers(
+    host,
+    (batch) => {
+      void connection.sendNotification(EVENTS_NOTIFICATION, batch);
+      if (batch.events.some(({ type }) => type === 'end')) onCallsRecorded();
+      bridge.observe(batch);
+    },
+    bridge,
+  );
   for (const [name, handle] of Object.entries(handlers)) {
     connection.onRequest(name, (request: unknown) =>
       handle(request as never).then(

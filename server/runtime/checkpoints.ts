@@ -3,11 +3,13 @@ import { messageOf } from '../core/failure.ts';
 import type { Workspace } from '../core/workspace.ts';
 import type { EntryBody } from '../protocol/log.ts';
 import { BlobStore } from '../workspace/checkpoints/blob-store.ts';
+import type { TurnEditor } from './run-workspace.ts';
 
 const MOST_UNCOVERED = 50;
 
 export interface RecorderParts {
   project: string;
+  editor?: TurnEditor;
   append(entry: EntryBody): void;
   /** A command that plainly only reads needs no checkpoint. */
   onlyReads(command: string): Promise<boolean>;
@@ -18,10 +20,12 @@ export interface RecorderParts {
 export interface RecordingWorkspace extends Workspace {
   /** Resolves once every change so far is in the log. */
   settled(): Promise<void>;
+  /** What the editor has for the model: new errors, and what the person undid. */
+  news(): Promise<EntryBody[]>;
 }
 
 export function recording(workspace: Workspace, parts: RecorderParts): RecordingWorkspace {
-  const { project, append, onlyReads, savedSince } = parts;
+  const { project, append, onlyReads, savedSince, editor } = parts;
   const store = new BlobStore(workspace.root);
   // A command's changes are worked out while the model reads its result.
   let pending = Promise.resolve();
@@ -37,6 +41,7 @@ export function recording(workspace: Workspace, parts: RecorderParts): Recording
         const own = files.filter(({ path }) => !theirs.has(path));
         if (own.length + uncovered.length === 0) return;
         append({ type: 'change', files: own, uncovered: uncovered.slice(0, MOST_UNCOVERED) });
+        editor?.changed(own, 'command');
       };
     } catch (error) {
       const why = `${project}: no checkpoint could be taken before a command, because ${messageOf(error).split('\n', 1)[0]}`;
@@ -49,18 +54,21 @@ export function recording(workspace: Workspace, parts: RecorderParts): Recording
   return {
     ...workspace,
 
-    async write(path, bytes) {
+    async write(path, bytes, replaces) {
       await pending;
-      const old = await workspace.read(path);
+      const old = replaces ?? (await workspace.read(path));
+      const before = old && { blob: store.put(old) };
+      const written = { blob: store.put(bytes) };
       // On record first: undoing a write that never happened does nothing.
-      append({
-        type: 'change',
-        files: [
-          { path, before: old && { blob: store.put(old) }, after: { blob: store.put(bytes) } },
-        ],
-      });
-      await workspace.write(path, bytes);
+      append({ type: 'change', files: [{ path, before, after: written }] });
+      const formatted = await workspace.write(path, bytes, old);
+      const after = formatted ? { blob: store.put(formatted) } : written;
+      if (formatted) append({ type: 'change', files: [{ path, before: written, after }] });
+      editor?.changed([{ path, before, after }], 'edit');
+      return formatted;
     },
+
+    news: async () => (await editor?.news(() => pending)) ?? [],
 
     async run(command, options) {
       if (await onlyReads(command)) return workspace.run(command, options);

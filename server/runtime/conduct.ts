@@ -67,6 +67,7 @@ async function work(turn: Conduct): Promise<TurnEnd> {
           log.append({ type: 'context', source: instructions.source, text });
       }
     }
+    for (const entry of await parts.workspace.news()) log.append(entry);
     parts.guidance.takeNotices().forEach(turn.notify);
     if (hooks?.halt !== undefined)
       return { code: 'hook', message: hooks.halt, hint: 'A hook ended the turn.' };

@@ -1,8 +1,10 @@
 // The workspace of a run: its commands are in the sandbox where that applies, and under the guard.
 import type { Layer } from '../config/layers.ts';
 import { Failure, messageOf } from '../core/failure.ts';
+import type { Policy } from '../core/policy.ts';
 import type { Workspace } from '../core/workspace.ts';
 import type { RuleSource } from '../policy/sources.ts';
+import type { EntryBody, FileChange } from '../protocol/log.ts';
 import type { Mode } from '../protocol/modes.ts';
 import { localWorkspace } from '../workspace/local-workspace.ts';
 import type { Sandbox } from '../workspace/sandbox/sandbox.ts';
@@ -10,7 +12,18 @@ import { pathRules } from './path-rules.ts';
 import type { RuleBook } from './rules.ts';
 import type { Setup } from './setup.ts';
 
+/** What an editor adds to a turn. */
+export interface TurnEditor {
+  /** The workspace with the editor's buffers. Only a file that `mayRead` is named to the model. */
+  backed(workspace: Workspace, mayRead: (path: string) => boolean): Workspace;
+  /** These changes have been made, and await review. */
+  changed(files: FileChange[], by: 'edit' | 'command'): void;
+  /** What the model should hear before its next reply. `settled` waits for commands' changes. */
+  news(settled: () => Promise<void>): Promise<EntryBody[]>;
+}
+
 export interface WorkspaceContext {
+  editor?: TurnEditor;
   root: string;
   currentMode(): Mode;
   /** Tells the person something while the turn runs. */
@@ -77,14 +90,20 @@ export async function openWorkspace(
   setup: Setup,
   book: RuleBook,
   sources: RuleSource[],
-  { root, currentMode, notify, savedSince }: WorkspaceContext,
+  { root, currentMode, notify, savedSince, editor }: WorkspaceContext,
 ): Promise<RunWorkspace> {
   const standingIn = sandboxChooser(setup, book, sources);
   const { words } = await standingIn(currentMode());
   // The mode can change while the turn runs.
   const sandboxNow = async (): Promise<Sandbox | undefined> =>
     (await standingIn(currentMode())).sandbox;
-  const local = localWorkspace(root, setup.shellEnv, sandboxNow);
+  const disk = localWorkspace(root, setup.shellEnv, sandboxNow);
+  let policy: Policy | undefined;
+  const mayRead = (path: string): boolean => {
+    policy ??= book.policy(() => sources, currentMode);
+    return policy.decideRead('read_file', { path }).verdict === 'allow';
+  };
+  const local = editor?.backed(disk, mayRead) ?? disk;
   if (!pathRules(sources, 'write').some(({ effect }) => effect === 'deny')) {
     return { workspace: local, sandbox: words, close() {} };
   }

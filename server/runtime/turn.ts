@@ -15,6 +15,7 @@ import { assembleRun, type RunParts } from './assemble.ts';
 import { conduct } from './conduct.ts';
 import type { TurnHooks } from './hooks.ts';
 import { Ledger } from './ledger.ts';
+import type { TurnEditor } from './run-workspace.ts';
 import { select } from './selection.ts';
 import type { Setup } from './setup.ts';
 
@@ -29,6 +30,7 @@ export interface TurnRequest {
   text?: string;
   attachments?: Attachment[];
   agent?: string;
+  editor?: TurnEditor;
   /** The files that the person has saved since then. */
   savedSince?(time: number): string[];
   /** This process hasn't run a turn of the conversation before. */

@@ -42,7 +42,7 @@ export function localWorkspace(
       const named = resolve(root, path.replace(/^~(?=$|[\\/])/, homedir));
       return { named, path: await realPath(named) };
     },
-    write: safeWrite,
+    write: (path, bytes) => safeWrite(path, bytes).then(() => undefined),
 
     async run(command, options) {
       const sandbox = await sandboxNow?.();

@@ -8,6 +8,8 @@ import { occurrences } from './lines.ts';
 import { type Patch, patchBetween } from './patch.ts';
 import { findPlaceholder } from './placeholder.ts';
 
+const LONGEST_FORMATTING = 4000;
+
 export interface CurrentFile {
   name: string;
   /** Undefined when there is no such file. */
@@ -35,6 +37,14 @@ function refuseDamage(before: string, after: string, patch: Patch): void {
         'Write everything out, or use edit_file on just the parts that change.',
     );
   }
+}
+
+/** The model's next edit has to match the file as the formatter left it. */
+async function formatting(written: string, formatted: Buffer): Promise<string> {
+  const { patch } = patchBetween(written, (await decodeText(formatted))?.text ?? '');
+  return patch.length > LONGEST_FORMATTING
+    ? 'The editor then formatted it. Read it before you edit it again.'
+    : `The editor then formatted it:\n${patch}`;
 }
 
 async function prepare(context: ToolContext, path: string, change: Change): Promise<PreparedCall> {
@@ -69,10 +79,13 @@ async function prepare(context: ToolContext, path: string, change: Change): Prom
       if (current && oldBytes ? !current.equals(oldBytes) : current !== oldBytes) {
         throw new ToolError(`${name} changed meanwhile, so nothing was written. Read it again.`);
       }
-      if (!oldBytes?.equals(bytes)) await workspace.write(path, bytes);
+      const formatted = oldBytes?.equals(bytes)
+        ? undefined
+        : await workspace.write(path, bytes, oldBytes);
       // An edit doesn't show the model what someone else changed elsewhere in the file.
-      const saw = isStale ? undefined : { path, digest: digestOf(bytes) };
-      return { status: 'ok', text: report, summary: `+${patch.added} −${patch.removed}`, saw };
+      const saw = isStale ? undefined : { path, digest: digestOf(formatted ?? bytes) };
+      const told = formatted ? `${report}\n${await formatting(text, formatted)}` : report;
+      return { status: 'ok', text: told, summary: `+${patch.added} −${patch.removed}`, saw };
     },
   };
 }

@@ -20,7 +20,7 @@ export interface FileUndo extends RewindFile {
   wanted: Content;
 }
 
-const isSame = (a: Content, b: Content): boolean =>
+export const isSame = (a: Content, b: Content): boolean =>
   a && b ? a.bytes.equals(b.bytes) && (a.kind === 'link') === (b.kind === 'link') : a === b;
 
 let mergeCount = 0;
@@ -133,7 +133,7 @@ export async function applyUndo(
     await mkdir(dirname(path), { recursive: true });
     await symlink(wanted.bytes, path);
   } else {
-    await workspace.write(path, wanted.bytes);
+    await workspace.write(path, wanted.bytes, current?.bytes);
     if (wanted.kind === current?.kind) return;
     const { mode } = await lstat(path);
     await chmod(path, wanted.kind ? mode | ((mode & 0o444) >> 2) : mode & ~0o111);

@@ -1,0 +1,151 @@
+// One file's review: its content before the agent's changes, after them, and now.
+import type { FileReview, ReviewHunk } from '../protocol/review-requests.ts';
+import { patchBetween } from '../tools/editing/patch.ts';
+import { type Content, isSame } from '../workspace/checkpoints/undo.ts';
+import { type DecodedText, decodeText } from '../workspace/encoding.ts';
+import { digestOf } from '../workspace/places.ts';
+import {
+  bare,
+  linesOf,
+  newWords,
+  type PlacedHunk,
+  placeHunks,
+  replaced,
+  sizeOf,
+  textOf,
+  within,
+} from './review-hunks.ts';
+
+const MOST_REMOVED_LINES = 200;
+const LONGEST_REMOVED_LINE = 500;
+
+type Side = 'base' | 'agent' | 'now';
+type Contents = Record<Side, Content>;
+type Text = DecodedText & { lines: string[] };
+
+/** No file reads as an empty one. Undefined for a link or a binary file. */
+async function textIn(content: Content): Promise<Text | undefined> {
+  if (content?.kind === 'link') return undefined;
+  const decoded = await decodeText(content?.bytes ?? Buffer.alloc(0));
+  return decoded && { ...decoded, lines: linesOf(decoded.text) };
+}
+
+export class Comparison {
+  /** Empty when the file can only be taken whole. */
+  readonly hunks: PlacedHunk[];
+
+  private constructor(
+    readonly contents: Contents,
+    private readonly texts: Partial<Record<Side, Text>>,
+  ) {
+    const { base, agent, now } = texts;
+    const hasLines = base && agent && now && contents.agent && contents.now;
+    this.hunks = hasLines ? placeHunks(base.lines, agent.lines, now.lines) : [];
+  }
+
+  static async of(contents: Contents): Promise<Comparison> {
+    const [base, agent, now] = await Promise.all(
+      [contents.base, contents.agent, contents.now].map(textIn),
+    );
+    return new Comparison(contents, { base, agent, now });
+  }
+
+  get state(): PlacedHunk['state'] {
+    const { base, agent, now } = this.contents;
+    if (this.hunks.length > 0) {
+      if (this.hunksThatAre('edited').length > 0) return 'edited';
+      return this.hunksThatAre('intact').length > 0 ? 'intact' : 'reverted';
+    }
+    const isModeChanged = base?.kind !== agent?.kind && now?.kind === agent?.kind;
+    if (isSame(now, base) && !isModeChanged) return 'reverted';
+    return isSame(now, agent) ? 'intact' : 'edited';
+  }
+
+  hunksThatAre(...states: PlacedHunk['state'][]): PlacedHunk[] {
+    return this.hunks.filter(({ state }) => states.includes(state));
+  }
+
+  /** It stays the same while the person types elsewhere, and never comes to mean other lines. */
+  idOf(hunk: PlacedHunk): string {
+    const identity = [hunk.agent.start, this.lines('base', hunk), this.lines('agent', hunk)];
+    return digestOf(JSON.stringify(identity)).slice(0, 16);
+  }
+
+  /** The content of one side, with those hunks as they are on another. */
+  taking(side: Side, from: Side, hunks: PlacedHunk[]): Content {
+    const text = this.texts[side];
+    if (!text || this.hunks.length === 0) return this.contents[from];
+    const lines = replaced(
+      text.lines,
+      hunks.map((hunk) => [hunk[side], this.lines(from, hunk)]),
+    );
+    const result = textOf(lines);
+    const source = this.contents[from];
+    // All of it was taken: that includes its encoding, or that there was no file.
+    if (hunks.length > 0 && result === this.texts[from]?.text)
+      return source && { ...source, kind: this.contents[side]?.kind };
+    return { bytes: text.encode(result) ?? Buffer.from(result), kind: this.contents[side]?.kind };
+  }
+
+  async originalText(): Promise<string> {
+    const original = this.taking('now', 'base', this.hunksThatAre('intact', 'edited'));
+    return (await textIn(original))?.text ?? '';
+  }
+
+  /** What going from the agent's version of those hunks to another side's amounts to. */
+  patchTo(side: Side, hunks: PlacedHunk[]): string {
+    const { agent } = this.texts;
+    if (!agent || hunks.length === 0) return '';
+    const lines = replaced(
+      agent.lines,
+      hunks.map((hunk) => [hunk.agent, this.lines(side, hunk)]),
+    );
+    return patchBetween(agent.text, textOf(lines)).patch;
+  }
+
+  /** Undefined when there is nothing to review. */
+  review(path: string, name: string): FileReview | undefined {
+    if (this.state === 'reverted') return undefined;
+    const { base, agent } = this.contents;
+    const pending = this.hunksThatAre('intact', 'edited');
+    let growth = 0;
+    const hunks = pending.map((hunk) => {
+      const shown = this.shown(hunk, hunk.now.start - growth);
+      growth += sizeOf(hunk.now) - sizeOf(hunk.base);
+      return shown;
+    });
+    const total = (side: Side): number =>
+      pending.reduce((sum, hunk) => sum + sizeOf(hunk[side]), 0);
+    const deletedLines = this.texts.base?.text.match(/[^\n]*\n|[^\n]+/g)?.length ?? 0;
+    return {
+      path,
+      name,
+      kind: !base ? 'created' : agent ? 'changed' : 'deleted',
+      added: total('agent'),
+      removed: !agent ? deletedLines : base ? total('base') : 0,
+      isOutdated: this.state === 'edited',
+      hunks,
+    };
+  }
+
+  private shown(hunk: PlacedHunk, originalLine: number): ReviewHunk {
+    const removed = this.contents.base ? this.lines('base', hunk) : [];
+    const isOutdated = hunk.state === 'edited';
+    return {
+      id: this.idOf(hunk),
+      line: hunk.now.start,
+      added: sizeOf(hunk.now),
+      removed: removed.length,
+      removedText: removed
+        .slice(0, MOST_REMOVED_LINES)
+        .map((line) => bare(line).slice(0, LONGEST_REMOVED_LINE)),
+      originalLine,
+      words: isOutdated ? [] : newWords(removed, this.lines('now', hunk), hunk.now.start),
+      isOutdated,
+    };
+  }
+
+  private lines(side: Side, hunk: PlacedHunk): string[] {
+    return within(this.texts[side]?.lines ?? [], hunk[side]);
+  }
+}
