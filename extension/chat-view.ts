@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
+import type { TurnState } from '../webview/history/messages.ts';
 import type { Intent, IntentOutcome, Screen, ToExtension, ToPanel } from '../webview/messages.ts';
 import { panelPage } from './panel-page.ts';
 
@@ -9,7 +11,8 @@ export class ChatView implements vscode.WebviewViewProvider {
   private view?: vscode.WebviewView;
   private isListening = false;
   private requestedScreen?: Screen;
-  private waitingApprovals = 0;
+  private turns: Record<string, TurnState> = {};
+  private openId = '';
 
   constructor(
     private readonly extensionUri: vscode.Uri,
@@ -43,15 +46,18 @@ export class ChatView implements vscode.WebviewViewProvider {
     this.showRequestedScreen();
   }
 
-  setWaitingApprovals(count: number): void {
-    if (count === this.waitingApprovals) return;
-    this.waitingApprovals = count;
+  showTurns(turns: Record<string, TurnState>, openId: string): void {
+    if (openId === this.openId && isDeepStrictEqual(turns, this.turns)) return;
+    this.turns = turns;
+    this.openId = openId;
+    this.post({ type: 'turns', turns });
     this.updateBadge();
   }
 
   private async receive({ id, intent }: ToExtension): Promise<void> {
     if (intent.type === 'ready') {
       this.isListening = true;
+      this.post({ type: 'turns', turns: this.turns });
       this.showRequestedScreen();
     }
     this.post({ type: 'outcome', id, outcome: await this.handle(intent) });
@@ -65,8 +71,11 @@ export class ChatView implements vscode.WebviewViewProvider {
 
   private updateBadge(): void {
     if (!this.view) return;
+    const inSight = this.view.visible ? this.openId : undefined;
+    const value = Object.entries(this.turns).filter(
+      ([id, state]) => state === 'needs-you' && id !== inSight,
+    ).length;
     // VS Code leaves a webview's badge in place when it is set to undefined, but hides a zero.
-    const value = this.view.visible ? 0 : this.waitingApprovals;
-    this.view.badge = { value, tooltip: value > 0 ? 'Waiting for your approval' : '' };
+    this.view.badge = { value, tooltip: value > 0 ? 'Waiting for you' : '' };
   }
 }

@@ -4,6 +4,7 @@ import type { ProviderId } from '../server/protocol/providers.ts';
 import type { EventBatch } from '../server/protocol/rpc.ts';
 import type { Intent, IntentOutcome, Picks } from '../webview/messages.ts';
 import type { ChatView } from './chat-view.ts';
+import { performOnConversation } from './conversations/intents.ts';
 import { activeFolder, openFile, workspaceFolders } from './folders.ts';
 import type { KeyStore } from './key-store.ts';
 import type { SavedSession } from './saved-session.ts';
@@ -13,6 +14,8 @@ import { TurnWatch } from './turn-watch.ts';
 /** Carries the panel's intents to the server, and the open conversation's events back. */
 export class Chat {
   private readonly turn = new TurnWatch();
+  /** The conversations that were left while they ran. Their turns go on under these picks. */
+  private readonly leftRunning = new Map<string, { folder?: string; picks: Picks }>();
   private readonly approvals = new vscode.EventEmitter<void>();
   readonly onDidApproveSettings = this.approvals.event;
 
@@ -24,7 +27,8 @@ export class Chat {
   ) {
     server.onEvents((batch) => this.relay(batch));
     server.onDidReset(() => {
-      this.forgetTurn();
+      this.turn.clear();
+      this.showTurns();
       void this.load();
     });
     void this.followFolder();
@@ -50,20 +54,32 @@ export class Chat {
     return this.switchTo(this.likeliestFolder());
   }
 
-  reopen(conversationId: string, folder: string): Promise<void> {
+  reopen(conversationId: string, folder: string | undefined): Promise<void> {
     const isOpen = conversationId === this.conversationId;
     return isOpen ? this.view.reveal('chat') : this.switchTo(folder, conversationId);
+  }
+
+  /** The conversation was deleted. */
+  async forget(conversationId: string): Promise<void> {
+    this.turn.forget(conversationId);
+    this.session.saveDraft(conversationId, '');
+    if (conversationId === this.conversationId) this.session.switchTo(this.likeliestFolder());
+    await this.showSession();
   }
 
   /** A new conversation is in the active editor's folder, and none is in one that was closed. */
   async followFolder(): Promise<void> {
     const { session } = this;
     const { folder, conversationId } = session;
-    const isOpen = workspaceFolders().some(({ path }) => path === folder);
+    const isOpen = isOpenFolder(folder);
+    for (const [id, left] of this.leftRunning) {
+      if (isOpenFolder(left.folder)) continue;
+      this.leftRunning.delete(id);
+      void this.server.request('oxagen/stop', { conversationId: id });
+    }
     if (!isOpen && !session.isUnused) {
       if (this.turn.isRunning) void this.server.request('oxagen/stop', { conversationId });
       session.switchTo(this.likeliestFolder());
-      this.forgetTurn();
     } else if (!isOpen || !session.isFolderFixed) {
       session.setFolder(this.likeliestFolder(), false);
     }
@@ -97,9 +113,10 @@ export class Chat {
   }
 
   private async switchTo(folder: string | undefined, conversationId?: string): Promise<void> {
-    if (!(await this.leaveRunningTurn())) return;
+    this.leaveRunningTurn();
     this.session.switchTo(folder, conversationId);
-    this.forgetTurn();
+    this.session.pick(this.leftRunning.get(this.conversationId)?.picks ?? {});
+    this.leftRunning.delete(this.conversationId);
     await Promise.all([this.showSession(), this.view.reveal('chat')]);
   }
 
@@ -146,6 +163,12 @@ export class Chat {
         return openFolder();
       case 'open-file':
         return openFile(intent.path, intent.line);
+      default:
+        return performOnConversation(intent, {
+          chat: this,
+          server: this.server,
+          session: this.session,
+        });
     }
   }
 
@@ -154,6 +177,7 @@ export class Chat {
     this.view.post({ type: 'conversation', conversationId, draft });
     this.view.post({ type: 'picks', picks });
     this.showFolders();
+    this.showTurns();
     await this.load();
   }
 
@@ -176,9 +200,10 @@ export class Chat {
 
   private relay(batch: EventBatch): void {
     if (batch.events.length > 0) this.session.markUsed(batch.conversationId);
-    if (batch.conversationId !== this.conversationId) return;
-    this.turn.observe(batch);
-    this.view.setWaitingApprovals(this.turn.waitingApprovals);
+    const isOpen = batch.conversationId === this.conversationId;
+    this.turn.observe(batch, isOpen);
+    this.showTurns();
+    if (!isOpen) return;
     this.view.post({ type: 'events', batch, now: Date.now() });
   }
 
@@ -239,23 +264,18 @@ export class Chat {
     return outcome;
   }
 
-  /** A turn never goes on out of sight, where it could be neither approved nor stopped. */
-  private async leaveRunningTurn(): Promise<boolean> {
-    if (!this.turn.isRunning) return true;
-    const confirmed = await vscode.window.showWarningMessage(
-      'Oxagen is still working in this conversation.',
-      { modal: true, detail: 'You can come back to it and continue later.' },
-      'Stop and Leave',
-    );
-    if (confirmed) await this.handle({ type: 'stop' });
-    return confirmed !== undefined;
+  private leaveRunningTurn(): void {
+    const { conversationId, folder, picks } = this.session;
+    if (this.turn.states[conversationId]) this.leftRunning.set(conversationId, { folder, picks });
   }
 
-  private forgetTurn(): void {
-    this.turn.clear();
-    this.view.setWaitingApprovals(0);
+  private showTurns(): void {
+    this.view.showTurns(this.turn.states, this.conversationId);
   }
 }
+
+const isOpenFolder = (folder?: string): boolean =>
+  workspaceFolders().some(({ path }) => path === folder);
 
 async function openFolder(): Promise<void> {
   await vscode.commands.executeCommand('vscode.openFolder');

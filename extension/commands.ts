@@ -31,6 +31,7 @@ export function registerCommands(parts: Parts): vscode.Disposable {
     'oxagen.openChat': () => view.reveal('chat'),
     'oxagen.newConversation': () => chat.startNew(),
     'oxagen.openConversation': () => openPastConversation(server, chat),
+    'oxagen.showHistory': () => view.reveal('history'),
     'oxagen.stop': () => chat.handle({ type: 'stop' }),
     'oxagen.setKey': () => view.reveal('keys'),
     'oxagen.removeKey': () => removeKey(keys),

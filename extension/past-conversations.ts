@@ -1,6 +1,5 @@
-import type { ConversationSummary } from '../server/protocol/rpc.ts';
-import type { Folder } from '../webview/messages.ts';
 import type { Chat } from './chat.ts';
+import { listConversations } from './conversations/list.ts';
 import { counted, notify, pick, succeeded, withoutIcons } from './dialogs.ts';
 import { workspaceFolders } from './folders.ts';
 import type { ServerLink } from './server-link.ts';
@@ -14,19 +13,8 @@ export interface RuleCalls {
 const dateFormat = (): Intl.DateTimeFormat =>
   new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
-/** Those of every folder, newest first. */
-async function allConversations(
-  server: ServerLink,
-): Promise<(ConversationSummary & { folder: Folder })[]> {
-  const lists = workspaceFolders().map(async (folder) => {
-    const outcome = await server.request('oxagen/conversations', { folder: folder.path });
-    return (succeeded(outcome).conversations ?? []).map((summary) => ({ ...summary, folder }));
-  });
-  return (await Promise.all(lists)).flat().sort((a, b) => b.time - a.time);
-}
-
 export async function openPastConversation(server: ServerLink, chat: Chat): Promise<void> {
-  const conversations = await allConversations(server);
+  const { conversations } = succeeded(await listConversations(server));
   if (conversations.length === 0)
     return notify('info', 'There are no Oxagen conversations here yet.');
   const dates = dateFormat();
@@ -62,7 +50,8 @@ export async function showRuleCalls(
   }));
   const title = `${rule}: ${counted(calls.length, 'call')}. Pick one to open its conversation`;
   const { conversationId } = await pick(title, items);
-  const found = (await allConversations(server)).find(({ id }) => id === conversationId);
+  const { conversations } = succeeded(await listConversations(server));
+  const found = conversations.find(({ id }) => id === conversationId);
   if (found) await chat.reopen(found.id, found.folder.path);
   else notify('info', 'That conversation is not one of this window’s folders.');
 }

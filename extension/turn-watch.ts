@@ -1,35 +1,54 @@
 import type { EventBatch } from '../server/protocol/rpc.ts';
+import type { TurnState } from '../webview/history/messages.ts';
 
-/** The little that the extension must know about the open conversation's turn. */
+/** The little that the extension must know about the turns of this window's conversations. */
 export class TurnWatch {
-  isRunning = false;
-  private readonly unanswered = new Set<string>();
+  /** For each running turn, its calls that wait for an answer. */
+  private readonly running = new Map<string, Set<string>>();
+  private readonly unseenEnds = new Set<string>();
 
-  get waitingApprovals(): number {
-    return this.unanswered.size;
+  /** In any conversation. */
+  get isRunning(): boolean {
+    return this.running.size > 0;
+  }
+
+  /** By conversation. Those that are at rest are left out. */
+  get states(): Record<string, TurnState> {
+    const states: Record<string, TurnState> = {};
+    for (const id of this.unseenEnds) states[id] = 'done';
+    for (const [id, unanswered] of this.running)
+      states[id] = unanswered.size > 0 ? 'needs-you' : 'running';
+    return states;
   }
 
   clear(): void {
-    this.isRunning = false;
-    this.unanswered.clear();
+    this.running.clear();
+    this.unseenEnds.clear();
   }
 
-  observe({ reset, events }: EventBatch): void {
-    if (reset) this.clear();
+  forget(conversationId: string): void {
+    this.running.delete(conversationId);
+    this.unseenEnds.delete(conversationId);
+  }
+
+  /** `isOpen` says that the panel has the batch's conversation. */
+  observe({ conversationId: id, reset, events }: EventBatch, isOpen: boolean): void {
+    if (reset) this.forget(id);
     for (const event of events) {
       switch (event.type) {
         case 'turn':
-          this.isRunning = true;
+          this.running.set(id, new Set());
           break;
         case 'approval':
-          this.unanswered.add(event.callId);
+          this.running.get(id)?.add(event.callId);
           break;
         case 'tool-start':
         case 'tool-result':
-          this.unanswered.delete(event.callId);
+          this.running.get(id)?.delete(event.callId);
           break;
         case 'end':
-          this.clear();
+          this.running.delete(id);
+          if (!isOpen && !reset) this.unseenEnds.add(id);
           break;
       }
     }

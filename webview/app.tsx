@@ -3,11 +3,15 @@ import { Composer } from './composer/composer.tsx';
 import { Options } from './composer/options.tsx';
 import { StatusLine } from './composer/status-line.tsx';
 import { ProblemCard } from './controls/problem-card.tsx';
+import { HistoryScreen } from './history/history-screen.tsx';
+import { OtherTurns } from './history/turn-marks.tsx';
 import { KeyScreen } from './keys/key-screen.tsx';
 import { currentProblem, isEmpty, isFirstRun } from './state/panel.ts';
 import { usePanelState } from './state/store.ts';
 import { Announcer } from './transcript/announcer.tsx';
+import { Pinned } from './transcript/pinned.tsx';
 import { TranscriptView } from './transcript/transcript-view.tsx';
+import { Usage } from './transcript/usage.tsx';
 import { Welcome } from './welcome.tsx';
 
 export function App(): VNode {
@@ -15,16 +19,20 @@ export function App(): VNode {
   const { status, transcript } = state;
   const problem = currentProblem(state);
   const isLoading = !problem && !status;
-  const showsKeys = state.screen === 'keys' || isFirstRun(state);
+  const showsHistory = state.screen === 'history';
+  const showsKeys = state.screen === 'keys' || (isFirstRun(state) && !showsHistory);
 
   return (
     <main class="panel" aria-busy={isLoading}>
       {showsKeys && <KeyScreen state={state} />}
+      {showsHistory && <HistoryScreen state={state} />}
       {/* Hidden, not removed, so that what is expanded stays so. */}
-      <div class="chat" hidden={showsKeys}>
+      <div class="chat" hidden={showsKeys || showsHistory}>
+        <OtherTurns state={state} />
         {transcript && !isEmpty(state) && (
           <TranscriptView
             key={state.conversationId}
+            conversationId={state.conversationId}
             transcript={transcript}
             isSending={state.isSending}
           />
@@ -35,10 +43,16 @@ export function App(): VNode {
         {problem && !(showsKeys && problem.remedy?.kind === 'set-key') && (
           <ProblemCard problem={problem} />
         )}
-        {transcript?.turn && (
-          <StatusLine transcript={transcript} clockOffsetMs={state.clockOffsetMs} />
+        {transcript && !showsKeys && !showsHistory && <Pinned transcript={transcript} />}
+        {transcript && !isEmpty(state) && !showsHistory && (
+          <div class="status-row">
+            {transcript.turn && (
+              <StatusLine transcript={transcript} clockOffsetMs={state.clockOffsetMs} />
+            )}
+            <Usage transcript={transcript} />
+          </div>
         )}
-        {!showsKeys && !isLoading && (
+        {!showsKeys && !showsHistory && !isLoading && (
           <>
             <Composer state={state} />
             <Options state={state} />

@@ -4,6 +4,7 @@ import type { ChosenMode } from '../server/protocol/modes.ts';
 import type { Problem, Remedy } from '../server/protocol/problem.ts';
 import type { ProviderId } from '../server/protocol/providers.ts';
 import type { EventBatch, Status } from '../server/protocol/rpc.ts';
+import type { ConversationIntent, ConversationOutcome, TurnState } from './history/messages.ts';
 
 /** The server can't report its own absence, so that remedy exists only here. */
 export type PanelRemedy = Remedy | { kind: 'restart-server' };
@@ -12,7 +13,7 @@ export interface PanelProblem extends Omit<Problem, 'remedy'> {
   remedy?: PanelRemedy;
 }
 
-export interface IntentOutcome {
+export interface IntentOutcome extends ConversationOutcome {
   problem?: PanelProblem;
   /** Where `shareKey` put the key. */
   file?: string;
@@ -31,9 +32,10 @@ export interface Folder {
   path: string;
 }
 
-export type Screen = 'chat' | 'keys';
+export type Screen = 'chat' | 'history' | 'keys';
 
 export type Intent =
+  | ConversationIntent
   /** The page has loaded and knows nothing yet. */
   | { type: 'ready' }
   | { type: 'refresh-status' }
@@ -63,6 +65,7 @@ export interface ToExtension {
 export type Update =
   | { type: 'conversation'; conversationId: string; draft: string }
   | { type: 'picks'; picks: Picks }
+  | { type: 'turns'; turns: Record<string, TurnState> }
   /** `folder` is the path of the one that the conversation belongs to. */
   | { type: 'folders'; folders: Folder[]; folder?: string }
   | { type: 'status'; status: Status }

@@ -1,6 +1,6 @@
 import { shorten } from '../core/text.ts';
-import { LogFile } from '../history/log-file.ts';
-import { conversationsByAge, logPath } from '../history/store.ts';
+import type { LogFile } from '../history/log-file.ts';
+import { conversationsByAge, readConversation } from '../history/store.ts';
 import { NEVER_COVERED, type RewindPlan, type RewindScope } from '../protocol/rewind.ts';
 import {
   beforeMessage,
@@ -8,6 +8,7 @@ import {
   planRewind,
   type RewindTarget,
   rewind,
+  shownPlan,
   undoing,
 } from '../runtime/rewind.ts';
 import { localWorkspace } from '../workspace/local-workspace.ts';
@@ -27,9 +28,7 @@ async function conversations(
   for (const { id, time } of await conversationsByAge(root)) {
     if (resume !== undefined && id !== resume) continue;
     if (!wants(files, time)) break;
-    const file = new LogFile(logPath(root, id));
-    await file.catchUp();
-    files.push(file);
+    files.push(await readConversation(root, id));
   }
   return files;
 }
@@ -105,10 +104,7 @@ export const rewindVerb: Verb = async (args) => {
   const { root } = await commandHost(args);
   const workspace = localWorkspace(root, {});
   const { targets, title } = await (args.undo ? lastBatch : lastTurns)(root, args);
-  const shown = ({ files, uncovered }: RewindPlan): RewindPlan => ({
-    files: files.map(({ path, action }) => ({ path: workspace.display(path), action })),
-    uncovered,
-  });
+  const shown = (plan: RewindPlan): RewindPlan => shownPlan(plan, workspace);
   const plan = await planRewind(targets, workspace);
   if (!args.json) {
     printLines([`${title}:`, ...(plan.files.length === 0 ? ['  No file changes.'] : [])]);

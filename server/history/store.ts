@@ -1,9 +1,11 @@
-import { open, readdir, stat } from 'node:fs/promises';
+import { open, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Failure, undefinedIfMissing } from '../core/failure.ts';
+import { LONGEST_TITLE } from '../protocol/conversation-requests.ts';
 import type { ConversationSummary } from '../protocol/rpc.ts';
+import { tryLock } from '../workspace/lock.ts';
 import { dataFolder } from '../workspace/places.ts';
-import { parseLine } from './log-file.ts';
+import { LogFile, parseLine } from './log-file.ts';
 
 const EXTENSION = '.jsonl';
 const LONGEST_HEADER = 8192;
@@ -34,8 +36,13 @@ export async function conversationsByAge(root: string): Promise<{ id: string; ti
   return found.sort((a, b) => b.time - a.time);
 }
 
-async function titleOf(path: string): Promise<string> {
-  const file = await open(path);
+/** Apart from the log, so that it can change while a turn holds that. */
+const titlePath = (root: string, id: string): string => `${logPath(root, id)}.title`;
+
+export async function titleOf(root: string, id: string): Promise<string> {
+  const given = await readFile(titlePath(root, id), 'utf8').catch(undefinedIfMissing);
+  if (given) return given;
+  const file = await open(logPath(root, id));
   try {
     const { buffer, bytesRead } = await file.read({ buffer: Buffer.alloc(LONGEST_HEADER) });
     const header = parseLine(buffer.toString('utf8', 0, bytesRead).split('\n')[0] ?? '');
@@ -49,7 +56,37 @@ export async function listConversations(root: string): Promise<ConversationSumma
   const summaries: ConversationSummary[] = [];
   // One at a time, because there can be more conversations than a process may have open files.
   for (const { id, time } of await conversationsByAge(root)) {
-    summaries.push({ id, time, title: await titleOf(logPath(root, id)) });
+    summaries.push({ id, time, title: await titleOf(root, id) });
   }
   return summaries;
+}
+
+export async function readConversation(root: string, id: string): Promise<LogFile> {
+  const file = new LogFile(logPath(root, id));
+  await file.catchUp();
+  return file;
+}
+
+export async function renameConversation(root: string, id: string, typed: string): Promise<void> {
+  const title = typed.replaceAll(/\s+/g, ' ').trim();
+  if (!title || title.length > LONGEST_TITLE) {
+    const message = title ? 'That title is too long.' : 'The title is empty.';
+    throw new Failure({ code: 'usage', message, hint: `Use 1 to ${LONGEST_TITLE} characters.` });
+  }
+  await writeFile(titlePath(root, id), title, { mode: 0o600 });
+}
+
+export async function deleteConversation(root: string, id: string): Promise<void> {
+  const path = logPath(root, id);
+  const unlock = tryLock(`${path}.lock`);
+  if (!unlock) {
+    const message = 'This conversation is running in another window or terminal.';
+    throw new Failure({ code: 'busy', message, hint: 'Stop it there first.' });
+  }
+  try {
+    await rm(path, { force: true });
+    await rm(titlePath(root, id), { force: true });
+  } finally {
+    unlock();
+  }
 }

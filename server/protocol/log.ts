@@ -167,7 +167,7 @@ export type EntryBody =
    * The conversation goes on from the entry `head` (0 is its start), or without one from where it
    * was, which is `from`. The conversations that one rewind touches share a `batch`.
    */
-  | { type: 'rewind'; head?: number; from: number; batch: string }
+  | { type: 'rewind'; head?: number; from: number; batch: string; isUndo?: boolean }
   | Compaction
   /** Something the person should know. The model never sees it. */
   | { type: 'notice'; text: string }

@@ -2,6 +2,7 @@
 
 import type { Attachment } from './attachments.ts';
 import type { ConfigurationRequests, ListedDefinition } from './configuration-requests.ts';
+import type { ConversationRequests } from './conversation-requests.ts';
 import type { ApprovalAnswer, TurnEvent } from './events.ts';
 import type { ChosenMode, Mode } from './modes.ts';
 import type { Problem } from './problem.ts';
@@ -88,8 +89,6 @@ export interface ChatRequests {
   'oxagen/shareKey': Method<{ provider: ProviderId }, Outcome & { file?: string }>;
   /** Approves the settings that a `trust` remedy listed. */
   'oxagen/trust': Method<InFolder & { digest: string }, Outcome>;
-  /** Newest first. */
-  'oxagen/conversations': Method<InFolder, Outcome & { conversations?: ConversationSummary[] }>;
   /** Causes an `oxagen/events` notification with `reset`. An unused id is an empty conversation. */
   'oxagen/open': Method<InFolder & { conversationId: string }, Outcome>;
   /** Answers once the turn has begun. With a problem it never began, and nothing was stored. */
@@ -102,7 +101,11 @@ export interface ChatRequests {
   'oxagen/answer': Method<{ conversationId: string; callId: string } & ApprovalAnswer, Outcome>;
 }
 
-export interface ServerRequests extends ChatRequests, ConfigurationRequests, ReviewRequests {
+export interface ServerRequests
+  extends ChatRequests,
+    ConfigurationRequests,
+    ConversationRequests,
+    ReviewRequests {
   /** Publishes the diagnostics of every configuration file. `files` counts those that it checked. */
   'oxagen/validate': Method<InFolder, Outcome & { files?: number; problems?: unknown[] }>;
 }
@@ -114,5 +117,7 @@ export interface EventBatch {
   conversationId: string;
   /** The batch is the whole conversation, live events included, and replaces what was shown. */
   reset?: boolean;
+  /** With `reset`: what the rewound entries cost. Null when a price among them is unknown. */
+  rewoundUsd?: number | null;
   events: TurnEvent[];
 }

@@ -1,3 +1,4 @@
+import type { LogFile } from '../history/log-file.ts';
 import type { LiveEvent, TurnEvent } from '../protocol/events.ts';
 import type { Entry } from '../protocol/log.ts';
 import type { EventBatch } from '../protocol/rpc.ts';
@@ -30,7 +31,13 @@ function push(events: TurnEvent[], event: TurnEvent): void {
 function supersedes(event: TurnEvent, earlier: LiveEvent): boolean {
   if (event.type === 'end') return true;
   if ('callId' in earlier) return 'callId' in event && event.callId === earlier.callId;
+  if (earlier.type === 'compacting') return event.type === 'compaction';
   return event.type === 'reply' || event.type === 'retry' || earlier.type === 'retry';
+}
+
+function costOf(entries: Entry[]): number | null {
+  const costs = entries.map((entry) => ('costUsd' in entry ? entry.costUsd : 0));
+  return costs.includes(null) ? null : costs.reduce<number>((sum, cost) => sum + (cost ?? 0), 0);
 }
 
 /** Sends one conversation's events in batches, and remembers enough for a panel to rejoin. */
@@ -57,10 +64,12 @@ export class EventStream {
     if (events.length > 0) this.send({ conversationId: this.conversationId, events });
   }
 
-  reset(entries: readonly Entry[]): void {
+  reset({ entries, all }: LogFile): void {
     this.take();
     const events = [...entries.map((entry) => forPanel(this.root, entry)), ...this.live];
-    this.send({ conversationId: this.conversationId, reset: true, events });
+    const kept = new Set(entries);
+    const rewoundUsd = costOf(all.filter((entry) => !kept.has(entry)));
+    this.send({ conversationId: this.conversationId, reset: true, rewoundUsd, events });
   }
 
   private take(): TurnEvent[] {

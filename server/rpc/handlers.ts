@@ -1,11 +1,11 @@
 import { setConfig } from '../config/set.ts';
 import { Failure, problemOf } from '../core/failure.ts';
-import { listConversations } from '../history/store.ts';
 import type { ConfigurationRequests } from '../protocol/configuration-requests.ts';
 import type { ChatRequests, EventBatch, InFolder, Method, Outcome } from '../protocol/rpc.ts';
 import { type Host, loadSetup, trustProblem } from '../runtime/setup.ts';
 import { realPath } from '../workspace/real-path.ts';
 import { CONFIGURATION_HANDLERS } from './configuration-handlers.ts';
+import { conversationHandlers } from './conversation-handlers.ts';
 import type { EditorBridge } from './editor-bridge.ts';
 import { hostIn, problemIn, requireRoot } from './folders.ts';
 import { SavedFiles } from './saved-files.ts';
@@ -82,9 +82,6 @@ export function createHandlers(
       if (setup.trust.digest !== digest) return { problem: trustProblem(setup) };
       await setup.trust.approve(false);
     },
-    async 'oxagen/conversations'(_params, host) {
-      return { conversations: await listConversations(requireRoot(host)) };
-    },
     async 'oxagen/open'({ conversationId }, host) {
       // Conversations that are neither shown nor running need not stay in memory.
       for (const [id, session] of sessions) {
@@ -127,7 +124,9 @@ export function createHandlers(
     await Promise.all([...sessions.values()].map((session) => session.close()));
     await bridge.close();
   }
-  const handlers = Object.entries(all).map(([name, handle]) => [name, inFolder(window, handle)]);
+  const handlers = Object.entries({ ...all, ...conversationHandlers(sessions, bridge) }).map(
+    ([name, handle]) => [name, inFolder(window, handle)],
+  );
   return { handlers: Object.fromEntries(handlers), stopAll };
 }
 

@@ -41,11 +41,11 @@ export class Session {
 
   async open(): Promise<void> {
     await this.load();
-    this.events.reset(this.file.entries);
+    this.events.reset(this.file);
   }
 
   /** Reads what others have written. Loads take turns, because one may hold the log's lock. */
-  private load(): Promise<void> {
+  load(): Promise<void> {
     const loaded = this.loading.then(() => (this.turn ? undefined : this.catchUp()));
     this.loading = loaded.catch(() => {});
     return loaded;
@@ -63,7 +63,7 @@ export class Session {
         this.followTimer = setTimeout(() => this.load().catch(() => {}), FOLLOW_MS).unref();
     }
     const added = this.file.all.slice(known);
-    if (added.some(({ type }) => type === 'rewind')) this.events.reset(this.file.entries);
+    if (added.some(({ type }) => type === 'rewind')) this.events.reset(this.file);
     else for (const entry of added) this.events.add(entry);
   }
 

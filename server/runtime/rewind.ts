@@ -22,6 +22,7 @@ export interface RewindTarget {
   changesAfter?: number;
   /** The entry that the conversation will end with, or 0 for none. Absent leaves it alone. */
   head?: number;
+  isUndo?: boolean;
 }
 
 const cannot = (message: string, hint: string): Failure =>
@@ -48,7 +49,7 @@ export function undoing(file: LogFile): RewindTarget {
   const rewind = lastRewind(file);
   if (!rewind)
     throw cannot('There is no rewind to undo.', 'One can be undone until the next message.');
-  return { file, changesAfter: rewind.id, head: rewind.from };
+  return { file, changesAfter: rewind.id, head: rewind.from, isUndo: !rewind.isUndo };
 }
 
 const changesOf = ({
@@ -92,6 +93,14 @@ function summary(targets: RewindTarget[], undos: FileUndo[]): RewindPlan {
   };
 }
 
+/** The plan with its paths as people see them. */
+export function shownPlan({ files, uncovered }: RewindPlan, workspace: Workspace): RewindPlan {
+  return {
+    files: files.map(({ path, action }) => ({ path: workspace.display(path), action })),
+    uncovered,
+  };
+}
+
 /** `targets` are newest first. Nothing is changed. */
 export async function planRewind(
   targets: RewindTarget[],
@@ -110,7 +119,7 @@ async function rewindOne(
   workspace: Workspace,
   overwrite: string[],
 ): Promise<FileUndo[]> {
-  const { file, head } = target;
+  const { file, head, isUndo } = target;
   const undos = (await planTarget(target, workspace, new Map())).map(
     (undo): FileUndo =>
       undo.action === 'clash' && overwrite.includes(undo.path)
@@ -126,7 +135,7 @@ async function rewindOne(
     before: stateOf(current),
     after: stateOf(wanted),
   }));
-  writer.append({ type: 'rewind', batch, head, from: file.entries.at(-1)?.id ?? 0 });
+  writer.append({ type: 'rewind', batch, head, isUndo, from: file.entries.at(-1)?.id ?? 0 });
   if (files.length > 0) writer.append({ type: 'change', files, by: 'rewind' });
   for (const undo of doable) await applyUndo(workspace, undo);
   if (head === undefined && doable.length > 0) {

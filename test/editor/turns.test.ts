@@ -175,7 +175,7 @@ describe('a turn in the panel', () => {
 
   it('draws only the end of a long conversation, and earlier rows on request', async () => {
     const { panel } = editor;
-    const calls = Array.from({ length: 120 }, () => ({ tool: 'list_dir', input: { path: '.' } }));
+    const calls = Array.from({ length: 120 }, () => ({ tool: 'todo', input: { items: [] } }));
     host.model.play([{ calls }, { text: 'Listed.' }]);
     await panel.send('list it often');
     await panel.sees('Listed.');
@@ -213,11 +213,7 @@ describe('a turn in the panel', () => {
     await panel.send('touch another');
     await panel.approval.waitFor();
 
-    await editor.page.getByRole('button', { name: 'New Conversation' }).click();
-    await editor.page.getByRole('button', { name: 'Stop and Leave' }).click();
-    await panel.sees('What shall we work on?');
-    await editor.run('Oxagen: Open Past Conversation');
-    await editor.choose('touch another');
+    await editor.run('Oxagen: Stop');
     await panel.sees('Stopped');
     assert.ok(!exists('asked'));
   });

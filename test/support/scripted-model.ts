@@ -2,6 +2,7 @@
 import { EventEmitter, once } from 'node:events';
 import { createServer } from 'node:http';
 import { text as readText } from 'node:stream/consumers';
+import { setTimeout as delay } from 'node:timers/promises';
 import { anthropic } from './wire/anthropic.ts';
 import { demand, demandToolName, Rejection } from './wire/common.ts';
 import { compatible } from './wire/compatible.ts';
@@ -19,6 +20,14 @@ function serverSentEvents(events) {
     .join('');
 }
 
+async function drip(response, events, everyMs) {
+  for (const event of events) {
+    response.write(serverSentEvents([event]));
+    await delay(everyMs);
+  }
+  response.end();
+}
+
 function parseWellFormed(raw) {
   return JSON.parse(raw, (_key, value) => {
     demand(typeof value !== 'string' || value.isWellFormed(), 'no low surrogate in string');
@@ -31,7 +40,7 @@ function parseWellFormed(raw) {
  *
  * - `{ reasoning?, text?, calls?: [{ tool, input | raw, id? }], finish?: 'length', usage? }`,
  *   to which `cut: true` (drop the connection), `cut: 'cleanly'` (end it) or `stall: true`
- *   (go silent) can be added to withhold the reply's end;
+ *   (go silent) can be added to withhold the reply's end, or `everyMs` to pause between its events;
  * - `{ status, headers?, message? }`, an HTTP error;
  * - a function from the recorded request to one of those.
  *
@@ -90,6 +99,7 @@ export async function startScriptedModel(steps = []) {
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     if (step.stall) response.write(serverSentEvents(body));
     else if (step.cut === true) response.write(serverSentEvents(body), () => response.destroy());
+    else if (step.everyMs) await drip(response, [...body, ...end], step.everyMs);
     else response.end(serverSentEvents(step.cut ? body : [...body, ...end]));
     request.answered = performance.now();
   }

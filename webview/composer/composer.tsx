@@ -3,8 +3,7 @@ import { editDraft, sendDraft, show, stopTurn } from '../actions.ts';
 import { IconButton } from '../controls/icon.tsx';
 import { isPlainEnter } from '../controls/keyboard.ts';
 import { useRequestedFocus } from '../controls/use-requested-focus.ts';
-import { isEmpty, type PanelState } from '../state/panel.ts';
-import { formatCost } from './cost.ts';
+import type { PanelState } from '../state/panel.ts';
 import { ModelPicker, ModePicker } from './pickers.tsx';
 import { pendingHint } from './slash-commands.ts';
 import { useSlashMenu } from './slash-menu.tsx';
@@ -58,9 +57,6 @@ export function Composer({ state }: { state: PanelState }): VNode {
       <div class="toolbar">
         <ModePicker state={state} />
         <ModelPicker state={state} />
-        <span class="cost" title="What this conversation has cost">
-          {transcript && !isEmpty(state) && formatCost(transcript.costUsd)}
-        </span>
         {isRunning ? (
           <IconButton icon="stop-circle" label="Stop (Esc)" onClick={thenFocus(stopTurn)} />
         ) : (

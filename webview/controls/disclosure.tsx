@@ -1,5 +1,5 @@
-import type { ComponentChildren, VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { type ComponentChildren, createContext, type VNode } from 'preact';
+import { useContext, useLayoutEffect, useState } from 'preact/hooks';
 import { Icon } from './icon.tsx';
 
 interface DisclosureProps {
@@ -10,9 +10,16 @@ interface DisclosureProps {
   children: ComponentChildren;
 }
 
+/** Find's current match is in here, so what is collapsed opens. */
+export const HoldsMatch = createContext(false);
+
 /** One line that expands. Its content isn't built until then. */
 export function Disclosure(props: DisclosureProps): VNode {
   const [chosen, setChosen] = useState<boolean>();
+  const holdsMatch = useContext(HoldsMatch);
+  useLayoutEffect(() => {
+    if (holdsMatch) setChosen(true);
+  }, [holdsMatch]);
   const isOpen = chosen ?? props.isOpenByDefault ?? false;
   return (
     <div class={`disclosure ${props.class}`}>

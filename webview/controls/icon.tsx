@@ -9,16 +9,18 @@ interface IconButtonProps {
   icon: string;
   label: string;
   disabled?: boolean;
+  isExpanded?: boolean;
   onClick: () => void;
 }
 
-export function IconButton({ icon, label, disabled, onClick }: IconButtonProps): VNode {
+export function IconButton({ icon, label, disabled, isExpanded, onClick }: IconButtonProps): VNode {
   return (
     <button
       type="button"
       class="flat icon-button"
       title={label}
       aria-label={label}
+      aria-expanded={isExpanded}
       disabled={disabled}
       onClick={onClick}
     >

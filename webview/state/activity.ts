@@ -9,8 +9,10 @@ export interface Activity {
 /** What a running turn is doing at the time `now`, on the server's clock. */
 export function describeActivity({ open, turn }: Transcript, now: number): Activity {
   const calls = open.filter(isUnfinished);
-  if (calls.some((row) => row.approval)) {
-    return { kind: 'approval', text: 'Waiting for your approval' };
+  const asked = calls.find((row) => row.approval)?.approval;
+  if (asked) {
+    const wanted = asked.preview.kind === 'question' ? 'answer' : 'approval';
+    return { kind: 'approval', text: `Waiting for your ${wanted}` };
   }
   const running = calls.find((row) => row.preview);
   if (running) {
@@ -30,6 +32,8 @@ export function describeActivity({ open, turn }: Transcript, now: number): Activ
       const { verb } = describeCall({ type: 'call', callId: '', tool: progress.tool, input: {} });
       return { kind: 'working', text: `Preparing: ${verb}` };
     }
+    case 'compacting':
+      return { kind: 'working', text: 'Compacting' };
     case 'delta':
       return { kind: 'working', text: progress.kind === 'text' ? 'Writing' : 'Thinking' };
     case undefined:

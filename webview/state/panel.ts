@@ -1,5 +1,6 @@
 import type { Mode } from '../../server/protocol/modes.ts';
 import type { Status } from '../../server/protocol/rpc.ts';
+import type { TurnState } from '../history/messages.ts';
 import type { Folder, PanelProblem, Picks, Screen, Update } from '../messages.ts';
 import { applyEvent, EMPTY_TRANSCRIPT, rowCount, type Transcript } from './transcript.ts';
 
@@ -12,6 +13,8 @@ export interface PanelState {
   draft: string;
   isSending: boolean;
   picks: Picks;
+  /** Of every conversation in this window that isn't at rest. */
+  turns: Record<string, TurnState>;
   folders: Folder[];
   folder?: string;
   status?: Status;
@@ -39,6 +42,7 @@ export const INITIAL_STATE: PanelState = {
   draft: '',
   isSending: false,
   picks: {},
+  turns: {},
   folders: [],
   screen: 'chat',
   hasSkippedKey: false,
@@ -55,9 +59,9 @@ export function applyChange(state: PanelState, change: Change, now: number): Pan
       return { ...state, conversationId, draft, transcript: undefined, problem: undefined };
     }
     case 'events': {
-      const { conversationId, reset, events } = change.batch;
+      const { conversationId, reset, rewoundUsd = 0, events } = change.batch;
       if (conversationId !== state.conversationId) return state;
-      const start = (!reset && state.transcript) || EMPTY_TRANSCRIPT;
+      const start = (!reset && state.transcript) || { ...EMPTY_TRANSCRIPT, costUsd: rewoundUsd };
       const transcript = events.reduce(applyEvent, start);
       return { ...state, transcript, clockOffsetMs: change.now - now };
     }
@@ -74,6 +78,8 @@ export function applyChange(state: PanelState, change: Change, now: number): Pan
           : state.transcript;
       return { ...state, transcript, outage: change.problem };
     }
+    case 'turns':
+      return { ...state, turns: change.turns };
     case 'picks':
       return { ...state, picks: change.picks };
     case 'folders':
@@ -102,7 +108,7 @@ export function currentMode({ picks, transcript, status }: PanelState): Mode | u
 }
 
 export function isEmpty({ transcript }: PanelState): boolean {
-  return !transcript || rowCount(transcript) === 0;
+  return !transcript || (rowCount(transcript) === 0 && !transcript.rewound);
 }
 
 /** Nothing can answer yet, and there is no conversation to look at. */

@@ -2,6 +2,7 @@
 import type { ApprovalRequest, ReplyProgress, TurnEvent } from '../../server/protocol/events.ts';
 import type { Preview, Reply, ToolCall, ToolResult, TurnEnd } from '../../server/protocol/log.ts';
 import type { Mode } from '../../server/protocol/modes.ts';
+import type { ContextUse } from '../composer/cost.ts';
 
 export interface ProseRow {
   type: 'text' | 'reasoning';
@@ -20,11 +21,21 @@ export interface CallRow {
 
 export type EndRow = { type: 'end' } & TurnEnd;
 
+export interface UserRow {
+  type: 'user';
+  /** Of its entry in the log. */
+  id: number;
+  text: string;
+}
+
 export type Row =
+  | UserRow
   | ProseRow
   | CallRow
   | EndRow
-  | { type: 'user' | 'notice' | 'sandbox'; text: string }
+  | { type: 'notice' | 'sandbox'; text: string }
+  /** `text` is the summary. Without one, only old tool output was hidden. */
+  | { type: 'compaction'; text?: string }
   | { type: 'context'; source: string; text: string }
   | { type: 'grant'; rules: string[] };
 
@@ -38,12 +49,26 @@ interface SettledRows {
 export interface RunningTurn {
   model: string;
   mode: Mode;
+  agent?: string;
   startedAt: number;
   /** The latest sign of the reply that is on its way. */
-  progress?: ReplyProgress;
+  progress?: ReplyProgress | { type: 'compacting' };
 }
 
-export interface Transcript {
+export type Todo = Extract<Preview, { kind: 'todo' }>['items'][number];
+
+export interface BackgroundCommand {
+  command: string;
+  tail: string;
+  isRunning: boolean;
+}
+
+export interface Rewound {
+  id: number;
+  isUndo?: boolean;
+}
+
+export interface Transcript extends ContextUse {
   /** Rows that will never change. */
   settled?: SettledRows;
   /** The rows from the first unfinished call on: at most one reply's worth. */
@@ -55,9 +80,22 @@ export interface Transcript {
   sandbox?: string;
   /** Null once any reply's price is unknown. */
   costUsd: number | null;
+  todos: Todo[];
+  /** By call. They change after their rows have settled. */
+  background: ReadonlyMap<string, BackgroundCommand>;
+  /** The last rewind, for as long as it can be undone. */
+  rewound?: Rewound;
+  /** The latest turn was the `plan` agent's, and it finished. */
+  hasPlan?: boolean;
 }
 
-export const EMPTY_TRANSCRIPT: Transcript = { open: [], streamed: [], costUsd: 0 };
+export const EMPTY_TRANSCRIPT: Transcript = {
+  open: [],
+  streamed: [],
+  costUsd: 0,
+  todos: [],
+  background: new Map(),
+};
 
 const INTERRUPTED: ToolResult = { status: 'interrupted', text: '' };
 
@@ -70,11 +108,25 @@ export const isUnfinished = (row: Row): row is CallRow => row.type === 'call' &&
 
 export function applyEvent(transcript: Transcript, event: TurnEvent): Transcript {
   switch (event.type) {
-    case 'user':
+    case 'user': {
+      // A finished list has nothing to say about the next task.
+      const todos = transcript.todos.every(({ status }) => status === 'done')
+        ? []
+        : transcript.todos;
+      return withOpenRows({ ...transcript, todos, rewound: undefined }, [
+        ...transcript.open,
+        event,
+      ]);
+    }
     case 'notice':
       return withOpenRows(transcript, [...transcript.open, { type: event.type, text: event.text }]);
     case 'turn': {
-      const turn = { model: event.model, mode: event.mode, startedAt: event.time };
+      const turn = {
+        model: event.model,
+        mode: event.mode,
+        agent: event.agent,
+        startedAt: event.time,
+      };
       const { sandbox } = event;
       const isNews = sandbox !== undefined && sandbox !== transcript.sandbox;
       const rows: Row[] = isNews ? [{ type: 'sandbox', text: sandbox }] : [];
@@ -83,6 +135,7 @@ export function applyEvent(transcript: Transcript, event: TurnEvent): Transcript
     case 'delta':
       return withProgress(transcript, event, extend(transcript.streamed, event.kind, event.text));
     case 'preparing':
+    case 'compacting':
       return withProgress(transcript, event, transcript.streamed);
     case 'retry':
       return withProgress(transcript, event, []);
@@ -90,8 +143,11 @@ export function applyEvent(transcript: Transcript, event: TurnEvent): Transcript
       return addReply(transcript, event);
     case 'approval':
       return changeCall(transcript, event.callId, { approval: event });
-    case 'tool-start':
-      return changeCall(transcript, event.callId, { approval: undefined, preview: event.preview });
+    case 'tool-start': {
+      const { callId, preview } = event;
+      const todos = preview.kind === 'todo' ? preview.items : transcript.todos;
+      return changeCall({ ...transcript, todos }, callId, { approval: undefined, preview });
+    }
     case 'output':
       return changeCall(transcript, event.callId, { tail: event.tail });
     case 'tool-result':
@@ -102,15 +158,20 @@ export function applyEvent(transcript: Transcript, event: TurnEvent): Transcript
     case 'grant':
       return withOpenRows(transcript, [...transcript.open, event]);
     case 'compaction': {
-      const text = event.summary ?? 'Older tool output was hidden from the model to save space.';
-      return withOpenRows(transcript, [
+      const costUsd = sum(transcript.costUsd, event.costUsd);
+      const compacted = withProgress(
+        { ...transcript, costUsd, contextTokens: undefined },
+        undefined,
+        [],
+      );
+      return withOpenRows(compacted, [
         ...transcript.open,
-        { type: 'context', source: 'a compaction', text },
+        { type: 'compaction', text: event.summary },
       ]);
     }
-    case 'compacting':
-    case 'change':
     case 'rewind':
+      return { ...transcript, rewound: event };
+    case 'change':
       return transcript;
     case 'end':
       return endTurn(transcript, event);
@@ -143,7 +204,7 @@ function withOpenRows(transcript: Transcript, rows: Row[]): Transcript {
 
 function withProgress(
   transcript: Transcript,
-  progress: ReplyProgress | undefined,
+  progress: RunningTurn['progress'],
   streamed: ProseRow[],
 ): Transcript {
   return { ...transcript, streamed, turn: transcript.turn && { ...transcript.turn, progress } };
@@ -169,11 +230,15 @@ function addReply(transcript: Transcript, reply: Reply): Transcript {
   const cutShort = CUT_SHORT[reply.finish];
   if (cutShort) rows.push({ type: 'notice', text: cutShort });
 
-  const before = transcript.costUsd;
-  const costUsd = before === null || reply.costUsd === null ? null : before + (reply.costUsd ?? 0);
-  const replaced = withProgress({ ...transcript, costUsd }, undefined, []);
+  const { usage, window } = reply;
+  const costUsd = sum(transcript.costUsd, reply.costUsd);
+  const context = usage && { contextTokens: usage.inputTokens + usage.outputTokens, window };
+  const replaced = withProgress({ ...transcript, ...context, costUsd }, undefined, []);
   return withOpenRows(replaced, [...transcript.open, ...rows]);
 }
+
+const sum = (before: number | null, added: number | null = 0): number | null =>
+  before === null || added === null ? null : before + added;
 
 function changeCall(transcript: Transcript, callId: string, change: Partial<CallRow>): Transcript {
   const rows = transcript.open.map((row) =>
@@ -187,5 +252,6 @@ function endTurn(transcript: Transcript, { status, problem }: TurnEnd): Transcri
     isUnfinished(row) ? { ...row, approval: undefined, result: INTERRUPTED } : row,
   );
   if (status !== 'complete' || problem) rows.push({ type: 'end', status, problem });
-  return withOpenRows({ ...transcript, streamed: [], turn: undefined }, rows);
+  const hasPlan = status === 'complete' && transcript.turn?.agent === 'plan';
+  return withOpenRows({ ...transcript, streamed: [], turn: undefined, hasPlan }, rows);
 }

@@ -15,7 +15,7 @@ export const Diff = memo(({ patch }: { patch: string }): VNode => {
   }
   const widest = lines.reduce((highest, line) => Math.max(highest, line.number ?? 0), 0);
   return (
-    <div class="code diff" style={{ '--digits': String(widest).length }}>
+    <div class="code diff" tabIndex={0} style={{ '--digits': String(widest).length }}>
       {groups}
     </div>
   );

@@ -3,6 +3,7 @@ import { type ComponentChild, h, type VNode } from 'preact';
 import { memo } from 'preact/compat';
 import { useState } from 'preact/hooks';
 import { IconButton } from '../controls/icon.tsx';
+import { Linked } from './linked.tsx';
 import { renderBlocks } from './markdown-blocks.ts';
 
 const SANITISER_OPTIONS = {
@@ -33,13 +34,18 @@ function childrenOf(parent: Node): ComponentChild[] {
 
 /** Going through Preact lets a growing block keep its elements, and its selection with them. */
 function toVirtualNode(node: Node): ComponentChild {
-  if (!(node instanceof Element)) return node.textContent;
+  if (!(node instanceof Element)) {
+    const text = node.textContent ?? '';
+    return node.parentElement?.closest('a[href]') ? text : <Linked text={text} />;
+  }
   if (node.localName === 'pre') return <CodeBlock code={node.textContent.replace(/\n$/, '')} />;
   if (node.localName === 'a') {
     const href = node.getAttribute('href');
     return h(href ? 'a' : 'span', { href, title: href }, childrenOf(node));
   }
-  return h(node.localName, { start: node.getAttribute('start') }, childrenOf(node));
+  // A wide table scrolls, and the keyboard must be able to reach it.
+  const tabIndex = node.localName === 'table' ? 0 : undefined;
+  return h(node.localName, { start: node.getAttribute('start'), tabIndex }, childrenOf(node));
 }
 
 function CodeBlock({ code }: { code: string }): VNode {
@@ -50,7 +56,9 @@ function CodeBlock({ code }: { code: string }): VNode {
   };
   return (
     <div class="code-block" onPointerLeave={() => setCopied(undefined)}>
-      <pre class="code">{code}</pre>
+      <pre class="code" tabIndex={0}>
+        {code}
+      </pre>
       <IconButton icon={copied === code ? 'check' : 'copy'} label="Copy code" onClick={copy} />
     </div>
   );

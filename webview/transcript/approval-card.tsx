@@ -51,7 +51,7 @@ export function ApprovalCard({ call, approval }: ApprovalCardProps): VNode {
         <Literal text={reason} />
       </p>
       {!isWritingNote && rules.length > 0 && (
-        <RememberForm callId={callId} value={remembering} onChange={setRemembering} />
+        <RememberForm value={remembering} onChange={setRemembering} />
       )}
       {isWritingNote ? (
         <NoteForm

@@ -3,9 +3,16 @@ import { describeCall } from '../../server/protocol/events.ts';
 import type { ToolResult } from '../../server/protocol/log.ts';
 import { Disclosure } from '../controls/disclosure.tsx';
 import { Icon } from '../controls/icon.tsx';
-import type { CallRow } from '../state/transcript.ts';
+import type { BackgroundCommand, CallRow } from '../state/transcript.ts';
 import { Diff, LineCounts } from '../text/diff.tsx';
 import { Literal } from '../text/literal.tsx';
+import { Output } from './output.tsx';
+import { TodoList } from './todo-list.tsx';
+
+interface CallProps {
+  row: CallRow;
+  background?: BackgroundCommand;
+}
 
 type CallState = ToolResult['status'] | 'queued' | 'running';
 
@@ -19,13 +26,16 @@ const STATES: Record<CallState, { icon: string; label: string }> = {
   interrupted: { icon: 'stop-circle', label: 'interrupted' },
 };
 
-export function CallView({ row }: { row: CallRow }): VNode {
+export function CallView({ row, background }: CallProps): VNode {
   const { call, preview, tail, result } = row;
   const { verb, subject } = describeCall(call);
   const state = result?.status ?? (preview ? 'running' : 'queued');
   const { icon, label } = STATES[state];
   const hasFailed = state === 'error' || state === 'invalid' || state === 'refused';
-  const summary = result && (result.summary ?? (state === 'ok' ? undefined : label));
+  const hasEnded = background?.isRunning === false;
+  const summary = hasEnded
+    ? 'ended'
+    : result && (result.summary ?? (state === 'ok' ? undefined : label));
 
   const line = (
     <>
@@ -46,16 +56,23 @@ export function CallView({ row }: { row: CallRow }): VNode {
     <Disclosure
       class={`call ${state}`}
       line={line}
-      isOpenByDefault={hasFailed || (state === 'running' && Boolean(tail))}
+      isOpenByDefault={hasFailed || (state === 'running' && Boolean(tail)) || background?.isRunning}
     >
-      <CallDetails row={row} />
+      <CallDetails row={row} background={background} />
     </Disclosure>
   );
 }
 
-function CallDetails({ row: { call, preview, tail, result } }: { row: CallRow }): VNode {
+function CallDetails({ row: { call, preview, tail, result }, background }: CallProps): VNode {
+  if (preview?.kind === 'todo') {
+    return (
+      <div class="details">
+        <TodoList todos={preview.items} />
+      </div>
+    );
+  }
   const isAppliedDiff = preview?.kind === 'diff' && result?.status === 'ok';
-  const output = result?.text || tail;
+  const output = background ? background.tail : result?.text || tail;
   // A call that never ran has no preview, and its line may be too short for what it asked.
   const asked = preview
     ? preview.kind === 'command' && preview.command
@@ -63,18 +80,16 @@ function CallDetails({ row: { call, preview, tail, result } }: { row: CallRow })
   return (
     <div class="details">
       {asked && (
-        <pre class="code command">
+        <pre class="code command" tabIndex={0}>
           <Literal text={asked} />
         </pre>
       )}
       {preview?.kind === 'diff' && <Diff patch={preview.patch} />}
-      {output && !isAppliedDiff && (
-        <div class={`output ${preview?.kind === 'command' ? 'from-end' : ''}`}>
-          <pre class="code">{output}</pre>
-        </div>
-      )}
+      {output && !isAppliedDiff && <Output text={output} isFromEnd={preview?.kind === 'command'} />}
       {!output && !asked && preview?.kind !== 'diff' && (
-        <pre class="code output">{JSON.stringify(call.input, null, 2)}</pre>
+        <pre class="code output" tabIndex={0}>
+          {JSON.stringify(call.input, null, 2)}
+        </pre>
       )}
     </div>
   );

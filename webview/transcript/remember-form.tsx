@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { ApprovalAnswer } from '../../server/protocol/events.ts';
+import { Segments } from './segments.tsx';
 
 export interface Remembering {
   span: ApprovalAnswer['remember'];
@@ -7,10 +8,10 @@ export interface Remembering {
   text: string;
 }
 
-const SPANS: { span: Remembering['span']; label: string; caption?: string }[] = [
-  { span: undefined, label: 'Once' },
-  { span: 'conversation', label: 'This conversation', caption: 'Rules to allow until it ends' },
-  { span: 'always', label: 'Always', caption: 'Rules to save in your local settings' },
+const SPANS: { value: Remembering['span']; label: string; caption?: string }[] = [
+  { value: undefined, label: 'Once' },
+  { value: 'conversation', label: 'This conversation', caption: 'Rules to allow until it ends' },
+  { value: 'always', label: 'Always', caption: 'Rules to save in your local settings' },
 ];
 
 /** Undefined when rules are to be kept, but none is written. */
@@ -21,29 +22,21 @@ export function approvalOf({ span, text }: Remembering): ApprovalAnswer | undefi
 }
 
 interface RememberFormProps {
-  callId: string;
   value: Remembering;
   onChange: (value: Remembering) => void;
 }
 
 /** For how long an approval holds, and exactly what it then covers. */
-export function RememberForm({ callId, value, onChange }: RememberFormProps): VNode {
-  const caption = SPANS.find(({ span }) => span === value.span)?.caption;
+export function RememberForm({ value, onChange }: RememberFormProps): VNode {
+  const caption = SPANS.find((span) => span.value === value.span)?.caption;
   return (
     <>
-      <div class="segments" role="radiogroup" aria-label="Allow for how long">
-        {SPANS.map(({ span, label }) => (
-          <label key={label}>
-            <input
-              type="radio"
-              name={`span-${callId}`}
-              checked={span === value.span}
-              onChange={() => onChange({ ...value, span })}
-            />
-            {label}
-          </label>
-        ))}
-      </div>
+      <Segments
+        label="Allow for how long"
+        choices={SPANS}
+        value={value.span}
+        onChange={(span) => onChange({ ...value, span })}
+      />
       {caption && (
         <label class="rules">
           <span class="muted">{caption}</span>

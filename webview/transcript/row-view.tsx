@@ -4,11 +4,12 @@ import { resumeTurn } from '../actions.ts';
 import { Disclosure } from '../controls/disclosure.tsx';
 import { Icon } from '../controls/icon.tsx';
 import { ProblemCard } from '../controls/problem-card.tsx';
-import type { EndRow, Row } from '../state/transcript.ts';
+import type { BackgroundCommand, EndRow, Row } from '../state/transcript.ts';
 import { Literal } from '../text/literal.tsx';
 import { Markdown } from '../text/markdown.tsx';
 import { ApprovalCard } from './approval-card.tsx';
 import { CallView } from './call-view.tsx';
+import { UserMessage } from './user-message.tsx';
 
 const END_LABELS: Record<EndRow['status'], string> = {
   complete: 'Done',
@@ -17,45 +18,53 @@ const END_LABELS: Record<EndRow['status'], string> = {
   failed: 'Failed',
 };
 
-export const RowView = memo(({ row, isLatest }: { row: Row; isLatest: boolean }): VNode => {
-  switch (row.type) {
-    case 'user':
-      return (
-        <div class="user-message" dir="auto">
-          {row.text}
-        </div>
-      );
-    case 'text':
-      return <Markdown text={row.text} />;
-    case 'reasoning':
-      return <Reasoning text={row.text} />;
-    case 'call':
-      return row.approval ? (
-        <ApprovalCard key={row.call.callId} call={row.call} approval={row.approval} />
-      ) : (
-        <CallView row={row} />
-      );
-    case 'notice':
-      return (
-        <p class="remark">
-          <Icon name="info" />
-          <span>{row.text}</span>
-        </p>
-      );
-    case 'sandbox':
-      return (
-        <p class="sandbox-note" title={`Sandbox ${row.text}`}>
-          Sandbox {row.text}
-        </p>
-      );
-    case 'grant':
-      return <Grant rules={row.rules} />;
-    case 'context':
-      return <Context source={row.source} text={row.text} />;
-    case 'end':
-      return <Ending row={row} isLatest={isLatest} />;
-  }
-});
+interface RowViewProps {
+  row: Row;
+  isLatest?: boolean;
+  /** A turn is running. */
+  isBusy?: boolean;
+  background?: BackgroundCommand;
+}
+
+export const RowView = memo(
+  ({ row, isLatest = false, isBusy = false, background }: RowViewProps): VNode => {
+    switch (row.type) {
+      case 'user':
+        return <UserMessage key={row.id} row={row} isBusy={isBusy} />;
+      case 'text':
+        return <Markdown text={row.text} />;
+      case 'reasoning':
+        return <Reasoning text={row.text} />;
+      case 'call':
+        return row.approval ? (
+          <ApprovalCard key={row.call.callId} call={row.call} approval={row.approval} />
+        ) : (
+          <CallView row={row} background={background} />
+        );
+      case 'notice':
+        return (
+          <p class="remark">
+            <Icon name="info" />
+            <span>{row.text}</span>
+          </p>
+        );
+      case 'sandbox':
+        return (
+          <p class="sandbox-note" title={`Sandbox ${row.text}`}>
+            Sandbox {row.text}
+          </p>
+        );
+      case 'grant':
+        return <Grant rules={row.rules} />;
+      case 'context':
+        return <Context source={row.source} text={row.text} />;
+      case 'compaction':
+        return <Compaction summary={row.text} />;
+      case 'end':
+        return <Ending row={row} isLatest={isLatest} />;
+    }
+  },
+);
 
 function Grant({ rules }: { rules: string[] }): VNode {
   return (
@@ -86,10 +95,24 @@ function Context({ source, text }: { source: string; text: string }): VNode {
   return (
     <Disclosure class="context" line={line}>
       <div class="details">
-        <pre class="code output">
+        <pre class="code output" tabIndex={0}>
           <Literal text={text} />
         </pre>
       </div>
+    </Disclosure>
+  );
+}
+
+function Compaction({ summary }: { summary?: string }): VNode {
+  const line = (
+    <>
+      <Icon name="fold" />
+      <span class="source">{summary ? 'Compacted into a summary' : 'Compacted old output'}</span>
+    </>
+  );
+  return (
+    <Disclosure class="compaction reasoning" line={line}>
+      <Markdown text={summary ?? 'Older tool output is hidden from the model, to save space.'} />
     </Disclosure>
   );
 }

@@ -1,38 +1,60 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { IconButton } from '../controls/icon.tsx';
-import { rowCount, rowsFrom, type Transcript } from '../state/transcript.ts';
+import { type Row, rowCount, rowsFrom, type Transcript } from '../state/transcript.ts';
+import { FindBar } from './find-bar.tsx';
+import { type Group, groupRows } from './groups.ts';
+import { NextSteps } from './next-steps.tsx';
+import { ReadGroup } from './read-group.tsx';
+import { savedPosition, useReadingPosition } from './reading-position.ts';
+import { RowFrame } from './row-frame.tsx';
 import { RowView } from './row-view.tsx';
 import { useFollow } from './use-follow.ts';
-
-/** How many rows are drawn at first, and how many more each "Show earlier" adds. */
-const PAGE_ROWS = 80;
+import { usePage } from './use-page.ts';
 
 interface TranscriptViewProps {
+  conversationId: string;
   transcript: Transcript;
   isSending: boolean;
 }
 
-export function TranscriptView({ transcript, isSending }: TranscriptViewProps): VNode {
-  const { viewport, isFollowing, follow, release } = useFollow();
-  const [extraRows, setExtraRows] = useState(0);
+const isLine = (row: Row): boolean =>
+  row.type === 'call' ? !row.approval : row.type === 'reasoning' || row.type === 'context';
+
+export function TranscriptView(props: TranscriptViewProps): VNode {
+  const { conversationId, transcript, isSending } = props;
+  const [reading] = useState(() => savedPosition(conversationId));
+  const { viewport, isFollowing, follow, release } = useFollow(!reading);
+  const page = usePage(transcript, isFollowing, reading?.position);
+  const [found, setFound] = useState<number>();
+  const { first, end } = page;
   const count = rowCount(transcript);
+  const isAtEnd = isFollowing && end === undefined;
 
-  // Old rows leave the page only while nobody is reading them, and an unfinished call never does.
-  const pageStart = useRef(0);
-  if (isFollowing) pageStart.current = Math.min(count - PAGE_ROWS, transcript.settled?.count ?? 0);
-  const first = Math.max(pageStart.current - extraRows, 0);
+  const keepPosition = useReadingPosition(conversationId, viewport, isAtEnd);
 
-  useLayoutEffect(() => {
-    if (!isSending) return;
-    setExtraRows(0);
+  const goToEnd = (): void => {
+    page.showEnd();
     follow();
+  };
+  useLayoutEffect(() => {
+    if (isSending) goToEnd();
   }, [isSending]);
 
   const showEarlier = (): void => {
     // The browser keeps the visible rows in place unless the view is at its very top.
     if (viewport.current) viewport.current.scrollTop ||= 1;
-    setExtraRows(extraRows + PAGE_ROWS);
+    page.showEarlier();
+  };
+  const showLater = (): void => {
+    release();
+    page.showLater();
+  };
+  const showFound = (position?: number): void => {
+    setFound(position);
+    if (position === undefined) return;
+    release();
+    page.showAround(position);
   };
 
   // What the user expands must stay where they can read it.
@@ -40,12 +62,30 @@ export function TranscriptView({ transcript, isSending }: TranscriptViewProps): 
     if (target instanceof Element && target.closest('[aria-expanded="false"]')) release();
   };
 
+  const draw = (group: Group): VNode => {
+    const { position } = group;
+    if ('reads' in group) return <ReadGroup key={position} {...group} found={found} />;
+    const { row } = group;
+    return (
+      <RowFrame key={position} position={position} found={found} isLine={isLine(row)}>
+        <RowView
+          row={row}
+          isLatest={row.type === 'end' && position === count - 1 && !transcript.turn}
+          isBusy={row.type === 'user' && transcript.turn !== undefined}
+          background={row.type === 'call' ? transcript.background.get(row.call.callId) : undefined}
+        />
+      </RowFrame>
+    );
+  };
+
   return (
     <div class="transcript">
+      <FindBar transcript={transcript} viewport={viewport} onFind={showFound} />
       <div
         class={isFollowing ? 'viewport following' : 'viewport'}
         ref={viewport}
         onClickCapture={releaseOnExpand}
+        onScroll={isAtEnd ? undefined : keepPosition}
       >
         <section class="rows" aria-label="Conversation">
           {first > 0 && (
@@ -53,16 +93,17 @@ export function TranscriptView({ transcript, isSending }: TranscriptViewProps): 
               Show earlier messages
             </button>
           )}
-          {rowsFrom(transcript, first).map((row, offset) => (
-            <RowView
-              key={first + offset}
-              row={row}
-              isLatest={row.type === 'end' && first + offset === count - 1 && !transcript.turn}
-            />
-          ))}
+          {groupRows(rowsFrom(transcript, first).slice(0, (end ?? count) - first), first).map(draw)}
+          {end === undefined ? (
+            !transcript.turn && <NextSteps transcript={transcript} />
+          ) : (
+            <button type="button" class="link earlier" onClick={showLater}>
+              Show later messages
+            </button>
+          )}
         </section>
       </div>
-      {!isFollowing && <IconButton icon="arrow-down" label="Jump to the end" onClick={follow} />}
+      {!isAtEnd && <IconButton icon="arrow-down" label="Jump to the end" onClick={goToEnd} />}
     </div>
   );
 }

@@ -11,11 +11,11 @@ interface Follow {
 }
 
 /** Keeps a scrolling element at its bottom, until the user scrolls up or selects text in it. */
-export function useFollow(): Follow {
+export function useFollow(startsAtBottom: boolean): Follow {
   const viewport = useRef<HTMLDivElement>(null);
-  const [isFollowing, setFollowing] = useState(true);
+  const [isFollowing, setFollowing] = useState(startsAtBottom);
   // Listeners need the value at once, not at the next drawing.
-  const following = useRef(true);
+  const following = useRef(startsAtBottom);
   const lastTop = useRef(0);
 
   const set = (value: boolean): void => {
@@ -48,6 +48,8 @@ export function useFollow(): Follow {
     const element = viewport.current;
     set(true);
     if (element) element.scrollTop = element.scrollHeight;
+    // Other rows may be about to take the place of these, and that is no scrolling up.
+    lastTop.current = 0;
   };
   return { viewport, isFollowing, follow, release: () => set(false) };
 }

@@ -13,7 +13,7 @@ export const THEMES = {
 };
 
 /** One VS Code window, driven as a person would. */
-class EditorWindow {
+export class EditorWindow {
   async open({ files, roots, hasKey = true, settings }) {
     host.configure(settings);
     for (const name of ['.config/oxagen', '.oxagen']) {

@@ -1,0 +1,67 @@
+// What the panel asks of stored conversations, and of the messages in the open one.
+import { randomUUID } from 'node:crypto';
+import * as vscode from 'vscode';
+import type { ConversationIntent } from '../../webview/history/messages.ts';
+import type { IntentOutcome } from '../../webview/messages.ts';
+import type { Chat } from '../chat.ts';
+import type { SavedSession } from '../saved-session.ts';
+import type { ServerLink } from '../server-link.ts';
+import { listConversations } from './list.ts';
+import { openMention } from './open-mention.ts';
+
+interface Parts {
+  chat: Chat;
+  server: ServerLink;
+  session: SavedSession;
+}
+
+export async function performOnConversation(
+  intent: ConversationIntent,
+  { chat, server, session }: Parts,
+): Promise<IntentOutcome> {
+  const { conversationId, folder } = 'folder' in intent ? intent : session;
+  const about = { conversationId, folder };
+  switch (intent.type) {
+    case 'list-conversations':
+      return listConversations(server, intent.query);
+    case 'open-conversation':
+      await chat.reopen(conversationId, intent.folder);
+      return {};
+    case 'rename-conversation':
+      return server.request('oxagen/renameConversation', { ...about, title: intent.title });
+    case 'delete-conversation': {
+      const outcome = await server.request('oxagen/deleteConversation', about);
+      if (!outcome.problem) await chat.forget(conversationId);
+      return outcome;
+    }
+    case 'export-conversation': {
+      const { problem, markdown } = await server.request('oxagen/exportConversation', about);
+      if (problem) return { problem };
+      const options = { language: 'markdown', content: markdown };
+      await vscode.window.showTextDocument(await vscode.workspace.openTextDocument(options));
+      return {};
+    }
+    case 'fork': {
+      const { messageId, text } = intent;
+      const forkId = randomUUID();
+      const outcome = await server.request('oxagen/fork', { ...about, messageId, forkId });
+      if (outcome.problem) return outcome;
+      session.saveDraft(forkId, text);
+      await chat.reopen(forkId, folder);
+      return {};
+    }
+    case 'plan-rewind':
+      return server.request('oxagen/planRewind', { ...about, goal: intent.goal });
+    case 'rewind': {
+      const { goal, overwrite, resend: text } = intent;
+      const { picks } = session;
+      const params = { ...about, goal, overwrite };
+      const { problem, plan, attachments } = await server.request('oxagen/rewind', params);
+      if (problem || text === undefined) return { problem, plan };
+      const sent = await server.request('oxagen/send', { ...about, ...picks, text, attachments });
+      return { ...sent, plan };
+    }
+    case 'open-mention':
+      return openMention(folder ?? '', intent.path, intent.line);
+  }
+}

@@ -1,0 +1,22 @@
+import type { VNode } from 'preact';
+import { describeContext, formatCost } from '../composer/cost.ts';
+import type { Transcript } from '../state/transcript.ts';
+
+/** How full the model's context is, and what the conversation has cost. */
+export function Usage({ transcript }: { transcript: Transcript }): VNode {
+  const { share, text, title } = describeContext(transcript);
+  return (
+    <span class="usage">
+      <span class="context-use" title={title}>
+        <svg viewBox="0 0 16 16" role="img" aria-label="Context used">
+          <circle cx="8" cy="8" r="6" />
+          <circle cx="8" cy="8" r="6" pathLength={1} stroke-dasharray={`${share} 1`} />
+        </svg>
+        {text}
+      </span>
+      <span class="cost" title="What this conversation has cost">
+        {formatCost(transcript.costUsd)}
+      </span>
+    </span>
+  );
+}
