@@ -44,6 +44,8 @@ export interface Gate {
   policy: Policy;
   /** Absent when nobody is there to ask. */
   approve?: Approver;
+  /** Kept filled with the way to stop each command that was left running, by its call. */
+  running?: Map<string, () => void>;
   secrets: Secrets;
   log: Log;
   emit(event: LiveEvent): void;
@@ -128,6 +130,16 @@ async function gateAndRun(given: ToolCall, gate: Gate, signal: AbortSignal): Pro
       const answer = await approve?.({ callId, tool: tool.name, reason: '', preview }, signal);
       signal.throwIfAborted();
       return answer?.note;
+    },
+    onBackground({ tail, stop }) {
+      if (stop) gate.running?.set(callId, stop);
+      else gate.running?.delete(callId);
+      gate.emit({
+        type: 'background',
+        callId,
+        tail: secrets.mask(tail),
+        isRunning: stop !== undefined,
+      });
     },
     onOutput: (tail) => gate.emit({ type: 'output', callId, tail: secrets.mask(tail) }),
     mayRead(path) {

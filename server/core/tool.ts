@@ -1,5 +1,6 @@
 import type { Preview, ToolResult, ToolSpec } from '../protocol/log.ts';
 import type { Action } from './policy.ts';
+import type { BackgroundState } from './workspace.ts';
 
 export interface CallContext {
   signal: AbortSignal;
@@ -12,6 +13,7 @@ export interface CallContext {
   /** The person's answer, or undefined when they give none. */
   ask(question: Preview): Promise<string | undefined>;
   onOutput(tail: string): void;
+  onBackground(state: BackgroundState): void;
 }
 
 export interface PreparedCall {

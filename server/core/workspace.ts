@@ -5,12 +5,20 @@ export interface FolderEntry {
   kind: 'file' | 'folder' | 'link';
 }
 
+export interface BackgroundState {
+  tail: string;
+  /** Absent once the command has ended. */
+  stop?(): void;
+}
+
 export interface CommandOptions {
   timeoutMs: number;
   signal: AbortSignal;
   /** Return after the first moments and leave the command running. */
   background: boolean;
   onOutput(tail: string): void;
+  /** Hears of a command that was left running, as it prints and when it ends. */
+  onBackground?(state: BackgroundState): void;
 }
 
 export interface CommandResult {

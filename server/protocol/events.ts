@@ -35,6 +35,8 @@ export type LiveEvent =
   /** A `compaction` entry follows. */
   | { type: 'compacting' }
   | ({ type: 'approval' } & ApprovalRequest)
+  /** A command that was left running. These can come after its turn has ended. */
+  | { type: 'background'; callId: string; tail: string; isRunning: boolean }
   /** The latest end of a running command's output. It replaces the previous one. */
   | { type: 'output'; callId: string; tail: string };
 

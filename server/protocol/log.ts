@@ -117,6 +117,8 @@ export interface ToolResult {
   text: string;
   /** A few words for the call's line in the panel, such as "12 matches" or "exit 1". */
   summary?: string;
+  /** Holds a long or background command's output, for as long as this process runs. */
+  outputFile?: string;
   /** The file that the model now knows the content of, and that content's SHA-256. */
   saw?: { path: string; digest: string };
   image?: Image;

@@ -95,6 +95,7 @@ export interface ChatRequests {
   'oxagen/send': Method<SendParams, Outcome>;
   /** The person saved a file. If a command is running, that change is not the command's. */
   'oxagen/saved': Method<{ path: string }, Outcome>;
+  'oxagen/stopCommand': Method<{ conversationId: string; callId: string }, Outcome>;
   'oxagen/stop': Method<{ conversationId: string }, Outcome>;
   /** Changes the mode of a running turn, from its next call on. */
   'oxagen/setMode': Method<{ conversationId: string; mode: ChosenMode }, Outcome>;

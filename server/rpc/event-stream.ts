@@ -29,6 +29,8 @@ function push(events: TurnEvent[], event: TurnEvent): void {
 
 /** Whether `event` makes an earlier live event meaningless. */
 function supersedes(event: TurnEvent, earlier: LiveEvent): boolean {
+  if (earlier.type === 'background')
+    return event.type === 'background' && event.callId === earlier.callId;
   if (event.type === 'end') return true;
   if ('callId' in earlier) return 'callId' in event && event.callId === earlier.callId;
   if (earlier.type === 'compacting') return event.type === 'compaction';

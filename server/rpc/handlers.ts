@@ -45,6 +45,14 @@ export function createHandlers(
 ): { handlers: Record<string, Handler>; stopAll(): Promise<void> } {
   const sessions = new Map<string, Session>();
   const saved = new SavedFiles();
+  /** Background commands outlive a session that is no longer shown. */
+  const running = new Map<string, Map<string, () => void>>();
+
+  function runningIn(conversationId: string): Map<string, () => void> {
+    const commands = running.get(conversationId) ?? new Map();
+    running.set(conversationId, commands);
+    return commands;
+  }
 
   function sessionFor(id: string, host: Host): Session {
     const root = requireRoot(host);
@@ -93,14 +101,21 @@ export function createHandlers(
       else await sessionFor(conversationId, host).open();
     },
     async 'oxagen/send'(params, host) {
-      const editor = bridge.forTurn(requireRoot(host), params.conversationId);
-      const surroundings = { editor, savedSince: saved.since, skipsUnapproved: host.isRestricted };
+      const surroundings = {
+        editor: bridge.forTurn(requireRoot(host), params.conversationId),
+        savedSince: saved.since,
+        running: runningIn(params.conversationId),
+        skipsUnapproved: host.isRestricted,
+      };
       await sessionFor(params.conversationId, host).send(params, surroundings, () =>
         loadSetup(host, [{ workerModel: params.model }]),
       );
     },
     async 'oxagen/saved'({ path }) {
       saved.note(await realPath(path));
+    },
+    async 'oxagen/stopCommand'({ conversationId, callId }) {
+      running.get(conversationId)?.get(callId)?.();
     },
     async 'oxagen/stop'({ conversationId }) {
       await sessions.get(conversationId)?.stop();

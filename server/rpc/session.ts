@@ -70,7 +70,7 @@ export class Session {
   /** Calls `prepare` only once the turn is claimed, so that an early Stop is not lost. */
   async send(
     { text, attachments, mode, agent }: SendParams,
-    surroundings: Pick<TurnRequest, 'savedSince' | 'skipsUnapproved' | 'editor'>,
+    surroundings: Pick<TurnRequest, 'savedSince' | 'skipsUnapproved' | 'editor' | 'running'>,
     prepare: () => Promise<Setup>,
   ): Promise<void> {
     await this.load();

@@ -1,6 +1,6 @@
 // One turn, from the user's message to its end entry. The panel and the command both come here.
 import { setMaxListeners } from 'node:events';
-import type { Approver } from '../agent/executor.ts';
+import type { Approver, Gate } from '../agent/executor.ts';
 import { Failure, problemOf } from '../core/failure.ts';
 import type { Log } from '../core/log.ts';
 import { count, formatBytes, shorten } from '../core/text.ts';
@@ -31,6 +31,7 @@ export interface TurnRequest {
   attachments?: Attachment[];
   agent?: string;
   editor?: TurnEditor;
+  running?: Gate['running'];
   /** The files that the person has saved since then. */
   savedSince?(time: number): string[];
   /** This process hasn't run a turn of the conversation before. */
@@ -208,6 +209,7 @@ export async function startTurn(request: TurnRequest): Promise<StartedTurn> {
   const gate = {
     ...parts,
     interceptor: hooks,
+    running: request.running,
     secrets: setup.secrets,
     log,
     approve,

@@ -61,8 +61,8 @@ export function bashTool({ workspace }: ToolContext): Tool {
         actions: [{ kind: 'run', command }],
         prepare: async () => ({
           preview: { kind: 'command', command, cwd: workspace.root },
-          async run({ signal, onOutput }) {
-            const options = { timeoutMs, background, signal, onOutput };
+          async run({ signal, onOutput, onBackground }) {
+            const options = { timeoutMs, background, signal, onOutput, onBackground };
             const result = await workspace.run(command, options);
             const { end, output, outputFile, remarks = [], brokeRule } = result;
             const ending = endingOf(end, timeoutMs);
@@ -78,8 +78,8 @@ export function bashTool({ workspace }: ToolContext): Tool {
             }
             const text = lines.filter(Boolean).join('\n');
             return brokeRule && ending.status === 'ok'
-              ? { status: 'error', summary: 'changed a guarded file', text }
-              : { ...ending, text };
+              ? { status: 'error', summary: 'changed a guarded file', text, outputFile }
+              : { ...ending, text, outputFile };
           },
         }),
       };

@@ -109,20 +109,21 @@ export async function runCommand(
   shell: Shell,
   command: string,
   surroundings: Surroundings,
-  { timeoutMs, signal, background, onOutput }: CommandOptions,
+  { timeoutMs, signal, background, onOutput, onBackground }: CommandOptions,
 ): Promise<CommandResult> {
   const { child, pid, pipes } = await start(shell, command, surroundings);
   const output = new CommandOutput();
   if (background) output.keepInFile();
-  let isAwaited = true;
-  let liveTimer: NodeJS.Timeout | undefined;
+  let show: ((tail: string) => void) | undefined = onOutput;
+  let isShowDue = false;
   const collect = (chunk: Buffer): void => {
     output.add(chunk);
-    if (!isAwaited) return;
-    liveTimer ??= setTimeout(() => {
-      liveTimer = undefined;
-      onOutput(output.liveTail());
-    }, LIVE_OUTPUT_MS);
+    if (!show || isShowDue) return;
+    isShowDue = true;
+    setTimeout(() => {
+      isShowDue = false;
+      show?.(output.liveTail());
+    }, LIVE_OUTPUT_MS).unref();
   };
   for (const pipe of pipes) pipe.on('data', collect);
   const closed = Promise.all(pipes.map((pipe) => once(pipe, 'close'))).then(() => output.close());
@@ -148,8 +149,16 @@ export async function runCommand(
   // A child left in the background holds the pipes open, so their end may never come.
   if (end.kind !== 'running') await within(DRAIN_MS, closed, undefined);
 
-  isAwaited = false;
-  clearTimeout(liveTimer);
+  show = undefined;
+  if (end.kind === 'running' && onBackground) {
+    show = (tail) => onBackground({ tail, stop });
+    show(output.liveTail());
+    void exited.then(async () => {
+      await within(DRAIN_MS, closed, undefined);
+      show = undefined;
+      onBackground({ tail: output.liveTail() });
+    });
+  }
   child.unref();
   for (const pipe of pipes) if (!pipe.destroyed) pipe.unref();
   return { end, output: output.text(), outputFile: output.file };

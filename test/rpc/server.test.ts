@@ -103,6 +103,20 @@ describe('a conversation over LSP', () => {
     assert.equal((await server.next('tool-result')).status, 'interrupted');
   });
 
+  it('shows a background command’s output after the turn, and stops it on request', async () => {
+    const command = 'while [ ! -e go ]; do sleep 0.05; done; echo later; sleep 100';
+    const { server, write } = await chat({
+      steps: [call('bash', { command, background: true }), DONE],
+    });
+    await server.ask('send', { text: 'go', mode: 'bypass' });
+    await server.next('end');
+    write({ go: '' });
+    const latest = () => server.events().findLast(({ type }) => type === 'background');
+    await server.until(() => latest().tail === 'later\n');
+    await server.ask('stopCommand', { callId: latest().callId });
+    await server.until(() => !latest().isRunning);
+  });
+
   it('leaves alone what the person saves while a command runs', async () => {
     const command = 'echo started; while [ ! -e go ]; do sleep 0.05; done; echo new > made';
     const place = await chat({

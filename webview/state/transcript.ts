@@ -171,6 +171,7 @@ export function applyEvent(transcript: Transcript, event: TurnEvent): Transcript
     }
     case 'rewind':
       return { ...transcript, rewound: event };
+    case 'background':
     case 'change':
       return transcript;
     case 'end':
