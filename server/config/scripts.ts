@@ -14,17 +14,20 @@ export interface NamedScript {
 
 const SCRIPT_ENDING = /\.(sh|bash|zsh|py|rb|pl|php|lua|ps1|cmd|bat|[cm]?[jt]s)$/;
 const PROJECT_FOLDER =
-  /\$\{?(CLAUDE|OXAGEN)_PROJECT_DIR(:-[^}]*)?\}?|\$\(git rev-parse --show-toplevel\)/;
+  /\$\{?(CLAUDE|OXAGEN)_PROJECT_DIR(:-[^}]*)?\}?|\$\{?PWD\}?|\$\(pwd\)|\$\(git rev-parse --show-toplevel\)/;
 const WORD = new RegExp(
   `(?:${PROJECT_FOLDER.source}|"[^"\\s]*"|[^\\s;|&<>()"'=])+|"[^"]*"|'[^']*'`,
   'g',
 );
+const RUNS_NEXT_WORD =
+  /(^|[\s;&|(/])((ba|z|da)?sh|source|\.|python[\d.]*|node|ruby|perl)(\s+-\S+)*\s+$/;
 const LARGEST_SCRIPT = 16 * 1024 * 1024;
 
-function digestIfScript(path: string): string | undefined {
+function digestIfScript(path: string, isRun: boolean): string | undefined {
   try {
     const info = statSync(path);
-    if (!info.isFile() || !(SCRIPT_ENDING.test(path) || info.mode & 0o111)) return undefined;
+    if (!info.isFile() || !(isRun || SCRIPT_ENDING.test(path) || info.mode & 0o111))
+      return undefined;
     return info.size > LARGEST_SCRIPT
       ? `${info.size} ${info.mtimeMs}`
       : digestOf(readFileSync(path));
@@ -35,14 +38,20 @@ function digestIfScript(path: string): string | undefined {
 
 /** The project's or the user's own scripts that a command names. `folder` is where it runs. */
 export function scriptsNamed(command: string, folder: string): NamedScript[] {
+  let here = folder;
   return [...command.matchAll(WORD)].flatMap(({ 0: word, index: start }) => {
     const written = word
       .replace(/["']/g, '')
       .replace(PROJECT_FOLDER, () => folder)
       .replace(/^(~|\$HOME)(?=\/)/, homedir);
     if (/[$`*{\n]|^-|:\/\/|^\/(usr|bin|dev|opt)\//.test(written)) return [];
-    const path = resolve(folder, written);
-    const digest = digestIfScript(path);
+    const before = command.slice(Math.max(0, start - 100), start);
+    const path = resolve(here, written);
+    if (/(^|[\s;&(])(cd|pushd)\s+$/.test(before)) {
+      here = path;
+      return [];
+    }
+    const digest = digestIfScript(path, RUNS_NEXT_WORD.test(before));
     const looksLikeOne = written.includes('/') && (SCRIPT_ENDING.test(written) || start === 0);
     return digest || looksLikeOne ? { path, start, end: start + word.length, digest } : [];
   });

@@ -1,11 +1,12 @@
 // `settings set` and `config`, for the command and the palette.
 import { Failure } from '../core/failure.ts';
+import { splitRule } from '../policy/rule.ts';
 import type { Scope } from '../protocol/configuration.ts';
 import { failureOf, readConfigFile } from './config-file.ts';
 import { type ConfigurationRequest, loadConfiguration, masked } from './configuration.ts';
 import { addToList, configPlace, ownPlace, setValue } from './edit.ts';
 import { isSecretName } from './keys.ts';
-import { allowsType, childSchema, type Format, memberAt, schemaOf } from './schema.ts';
+import { allowsType, childSchema, type Format, memberAt, schemaAt, schemaOf } from './schema.ts';
 import { likeliest } from './schema-check.ts';
 import { valueFromText } from './variables.ts';
 
@@ -39,7 +40,14 @@ export async function setSetting(
 ): Promise<string> {
   const { path, value, isList } = parseAssignment('settings', key, text);
   const before = await loadConfiguration(request);
-  const isSecret = isSecretName(path.at(-1) ?? '') && !/\$\{|\{env:/.test(text);
+  const isRuleList = schemaAt('settings', [...path, 0])?.suggests === 'rule';
+  const mistyped = isRuleList && [value].flat().find((rule) => !splitRule(String(rule)));
+  if (mistyped) {
+    const hint = 'Write it as Tool or Tool(pattern), such as Bash(git push *).';
+    throw new Failure({ code: 'usage', message: `"${mistyped}" is not a rule.`, hint });
+  }
+  const hasPassword = /:\/\/[^/:@]*:[^/@]+@/.test(text);
+  const isSecret = (isSecretName(path.at(-1) ?? '') || hasPassword) && !/\$\{|\{env:/.test(text);
   if (isSecret && scope === 'project') {
     const hint = `Use the local or user scope, or give a variable: '\${NAME}'.`;
     throw new Failure({

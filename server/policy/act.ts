@@ -14,6 +14,8 @@ export const showHoles = (text: string): string => piecesOf(text).join('…');
 export type FileAct = Extract<Action, { path: string }> & {
   /** Only a word that might be a path: nothing is there. */
   isMissing?: boolean;
+  /** A whole folder is deleted, and which one can't be known. */
+  isBlind?: boolean;
   /** A search would come across it, but it wasn't named. */
   isSwept?: boolean;
 };
@@ -22,6 +24,8 @@ export type FileAct = Extract<Action, { path: string }> & {
 export interface ExecAct {
   kind: 'exec';
   argv: string[];
+  /** Its arguments as paths from the workspace, wherever the script had moved to. */
+  paths?: string[];
   /** It only reads, or only starts another command that is judged by itself. */
   isHarmless: boolean;
   /** The variables that are set for it, as `NAME=value`. */

@@ -101,6 +101,11 @@ export function concernOf(act: Act, bounds: Boundaries): Concern | undefined {
     };
   }
   if (!isFileAct(act) || act.isMissing) return undefined;
+  if (act.isBlind)
+    return {
+      cause: 'destructive',
+      reason: 'It deletes folders that can’t be known before it runs.',
+    };
   const { path, named = path } = act;
   // A link's own name counts too, but not where it lies.
   const isLink = named !== path && isInside(bounds.workspace, named);

@@ -18,11 +18,14 @@ const FILE_PROGRAMS = programs(
 const SYNONYMS = byProgram<Record<string, string>>({
   'rm cp chmod chown': { '-R': '-r', '--recursive': '-r', '--force': '-f' },
   git: { '--force': '-f', '--delete': '-d' },
+  'git:commit': { '-n': '--no-verify' },
+  'git:add': { '--all': '-A' },
+  'npm pnpm': { i: 'install', add: 'install', rm: 'uninstall', remove: 'uninstall' },
 });
 
 /** `x:*` is Claude Code's older spelling of `x *`. Quotes only group words. */
 export function wordsOfPattern(pattern: string, home = '~'): string[] {
-  const words = pattern.replace(/:\*$/, ' *').match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+  const words = pattern.replace(/: ?\*$/, ' *').match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
   return words.map((word) =>
     word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2').replace(/^(~|\$HOME)(?=$|[/*])/, () => home),
   );
@@ -59,18 +62,18 @@ interface Shape {
   operands: string[];
 }
 
-function shapeOf(program: string, args: string[], valued: string | undefined): Shape {
-  const leading = readCommandLine(args, valued, true);
-  const rest =
-    args.includes('--') && !leading.operands.includes('--')
-      ? { options: [], operands: leading.operands }
-      : readCommandLine(leading.operands);
-  const synonyms = SYNONYMS.get(program) ?? {};
-  const flags = [...leading.options, ...rest.options].flatMap(([flag, value]) => {
-    const usual = (Object.hasOwn(synonyms, flag) && synonyms[flag]) || flag;
-    return value === undefined ? [flag, usual] : [flag, usual, `${flag}=${value}`];
-  });
-  return { flags, operands: FILE_PROGRAMS.has(program) ? rest.operands.map(tidy) : rest.operands };
+function shapeOf(program: string, args: string[], valued = ''): Shape {
+  // git's leading options mean other things after the subcommand.
+  const leading =
+    program === 'git' ? readCommandLine(args, valued, true) : { options: [], operands: args };
+  const rest = readCommandLine(leading.operands, program === 'git' ? '' : valued);
+  const [verb = '', ...others] = rest.operands.map(tidy);
+  const synonyms = { ...SYNONYMS.get(program), ...SYNONYMS.get(`${program}:${verb}`) };
+  const usual = (word: string): string => (Object.hasOwn(synonyms, word) && synonyms[word]) || word;
+  const flags = [...leading.options, ...rest.options].flatMap(([flag, value]) =>
+    value === undefined ? [flag, usual(flag)] : [flag, usual(flag), `${flag}=${value}`],
+  );
+  return { flags, operands: rest.operands.length > 0 ? [usual(verb), ...others] : [] };
 }
 
 function flagMatch(program: string, wanted: string, shape: Shape): Match {
@@ -87,8 +90,7 @@ function flagMatch(program: string, wanted: string, shape: Shape): Match {
 function operandsMatch(program: string, wanted: string[], given: string[]): Match {
   const anywhere = (pattern: string, words: string[]): Match =>
     best(words.map((word) => matchWithHoles(pattern, word)));
-  if (FILE_PROGRAMS.has(program))
-    return worst(wanted.map((pattern) => anywhere(tidy(pattern), given)));
+  if (FILE_PROGRAMS.has(program)) return worst(wanted.map((pattern) => anywhere(pattern, given)));
   const firstGap = wanted.includes('*') ? wanted.indexOf('*') : wanted.length;
   const firstOpen = given.findIndex((word) => word.includes(OPEN_HOLE));
   return worst(
@@ -114,7 +116,8 @@ export function restrictionMatcher(pattern: string, home: string): (act: ExecAct
   const wantedProgram = programOf(first);
   const texts = spellings([wantedProgram, ...args].join(' '));
   const isOpen = pattern.trimEnd().endsWith('*');
-  const wanted = readCommandLine(args.at(-1) === '*' ? args.slice(0, -1) : args);
+  const line = readCommandLine(args.at(-1) === '*' ? args.slice(0, -1) : args);
+  const wanted = { options: line.options, operands: line.operands.map(tidy) };
   const wantedFlags = wanted.options
     .map(([flag, value]) => (value ? `${flag}=${value}` : flag))
     .filter((flag) => flag !== '-*');
@@ -130,7 +133,14 @@ export function restrictionMatcher(pattern: string, home: string): (act: ExecAct
   }
 
   return (act) => {
-    const { program, isUnknown } = programIn(act);
+    const { program: own, isUnknown } = programIn(act);
+    // pip3 and python3.12 are pip and python.
+    const program =
+      own.startsWith(wantedProgram) &&
+      /^[\d.]+$/.test(own.slice(wantedProgram.length)) &&
+      /^p(ip|ython)/.test(own)
+        ? wantedProgram
+        : own;
     if (!program.startsWith(start) && !isUnknown) return 'no';
     const given = act.argv.slice(1);
     const text = [program, ...given].join(' ');
@@ -138,18 +148,20 @@ export function restrictionMatcher(pattern: string, home: string): (act: ExecAct
     const sameProgram = matchWithHoles(wantedProgram, program);
     if (asWritten === 'yes' || sameProgram === 'no')
       return hasHole(program) || start !== wantedProgram || asWritten === 'yes' ? asWritten : 'no';
-    const valued = LEADING_VALUED.get(program);
-    const shapes = [shapeOf(program, given, valued)];
-    // Of a program that we don't know, any leading option might take the next word.
-    if (valued === undefined && !FILE_PROGRAMS.has(program)) {
-      const leading = given.filter(
+    if (args.includes('--') && !given.includes('--')) return asWritten;
+    const shape = shapeOf(program, given, LEADING_VALUED.get(program));
+    const shapes = [shape];
+    if (FILE_PROGRAMS.has(program)) shape.operands.push(...(act.paths ?? []));
+    else if (program !== 'git') {
+      // Of a program that we don't know, any option might take the next word.
+      const flags = given.filter(
         (each, index) => each.startsWith('-') && !given[index + 1]?.startsWith('-'),
       );
-      shapes.push(shapeOf(program, given, leading.join(' ')));
+      shapes.push(shapeOf(program, given, flags.join(' ')));
     }
     return best([
       asWritten,
-      ...shapes.map((shape) => worst([sameProgram, shapeMatch(program, shape)])),
+      ...shapes.map((each) => worst([sameProgram, shapeMatch(program, each)])),
     ]);
   };
 }

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import picomatch from 'picomatch';
 import type { Dialect } from '../protocol/configuration.ts';
-import { hasHole } from './act.ts';
+import { hasHole, piecesOf } from './act.ts';
 import { keepingLast } from './last-result.ts';
 import { type Match, matchWithHoles } from './wildcard.ts';
 
@@ -59,15 +59,24 @@ function settle(folder: string, glob: string): [string, string] {
 const normalized = keepingLast((path: string) => path.normalize());
 const isUnknown = keepingLast(hasHole);
 
-/** Where a restriction's matches can lie: pairs of a plain path and a glob under it. */
+const slashed = (path: string, anchors: Anchors): string =>
+  anchors.isWindows ? path.replaceAll('\\', '/') : path;
+
+function tidied(written: string, restricts: boolean, anchors: Anchors): string {
+  // No letter needs escaping, so in a restriction `src\a.ts` was written by a Windows user.
+  const pattern = restricts ? written.replace(/\\(?=[\p{L}\d_.])/gu, '/') : written;
+  return slashed(pattern, anchors).replace(/(?<=.)\/$/, '');
+}
+
+/** Where a pattern's matches can lie: pairs of a plain path and a glob under it. */
 export function anchoredGlobs(
   written: string,
   dialect: Dialect,
   anchors: Anchors,
+  restricts = true,
 ): [string, string][] {
-  const slashed = (text: string): string => (anchors.isWindows ? text.replaceAll('\\', '/') : text);
-  return anchor(slashed(written).replace(/(?<=.)\/$/, ''), dialect, true, anchors).map(
-    ([folder, glob]) => settle(slashed(folder).replace(/\/$/, ''), glob),
+  return anchor(tidied(written, restricts, anchors), dialect, restricts, anchors).map(
+    ([folder, glob]) => settle(slashed(folder, anchors).replace(/\/$/, ''), glob),
   );
 }
 
@@ -78,16 +87,18 @@ export function pathMatcher(
   restricts: boolean,
   anchors: Anchors,
 ): (path: string) => Match {
-  const slashed = (text: string): string => (anchors.isWindows ? text.replaceAll('\\', '/') : text);
   const fold = (text: string): string =>
     normalized(anchors.ignoresCase ? text.toLowerCase() : text);
-  const pattern = slashed(written).replace(/(?<=.)\/$/, '');
+  const pattern = tidied(written, restricts, anchors);
 
-  const tests = anchor(pattern, dialect, restricts, anchors).flatMap(([folder, whole]) => {
-    const [base, glob] = settle(slashed(folder).replace(/\/$/, ''), whole);
+  const starts: string[] = [];
+  const tests = anchoredGlobs(written, dialect, anchors, restricts).flatMap(([base, glob]) => {
     // A restriction on a link holds for where it leads.
     const bases =
-      restricts && base && existsSync(base) ? [base, slashed(realpathSync.native(base))] : [base];
+      restricts && base && existsSync(base)
+        ? [base, slashed(realpathSync.native(base), anchors)]
+        : [base];
+    starts.push(...bases.map(fold));
     const literal = fold(glob).replace(/(?<!\\)[()!+|]/g, '\\$&');
     // Outside Claude Code's files, `*` crosses folders.
     const options = { dot: true, bash: dialect !== 'claude' };
@@ -110,10 +121,14 @@ export function pathMatcher(
   const mayBeFolder = !name.includes('.');
 
   return (given) => {
-    const path = fold(slashed(given));
+    const path = fold(slashed(given, anchors));
     if (tests.some((test) => test(path)) || nameMatches?.(path.slice(path.lastIndexOf('/') + 1)))
       return 'yes';
     if (!isUnknown(path)) return 'no';
+    const [known = ''] = piecesOf(path);
+    const isOnTheWay = (start: string): boolean =>
+      start.startsWith(known) || known.startsWith(`${start}/`);
+    if (!nameMatches && !starts.some(isOnTheWay)) return 'no';
     const couldBe = matchWithHoles(nameWildcard, path.slice(path.lastIndexOf('/') + 1)) !== 'no';
     return couldBe || mayBeFolder ? 'maybe' : 'no';
   };

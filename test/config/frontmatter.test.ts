@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { checkConfigText } from '../../server/config/config-file.ts';
-import { summaryOf } from '../../server/config/definitions/definition.ts';
+import { summaryOf, toolLimitOf } from '../../server/config/definitions/definition.ts';
 import { definitionOf } from '../../server/config/definitions/load.ts';
 import { applyEdits } from '../../server/config/document.ts';
 
@@ -92,6 +92,11 @@ describe('frontmatter', () => {
         tools,
       );
     }
+  });
+
+  it('takes an agent’s allowed-tools as its limit', async () => {
+    const agent = definitionOf(await check(file('allowed-tools: Read')), 'a.md');
+    assert.deepEqual(toolLimitOf(agent).only, ['Read']);
   });
 
   it('never runs code, and refuses what is ambiguous or too much', async () => {

@@ -155,6 +155,7 @@ describe('writing settings', () => {
     for (const args of [
       ['effort', 'huge'],
       ['modle', 'x'],
+      ['permissions.deny', 'Bash(touch'],
       ['env.A_KEY', 'x', '--scope', 'project'],
     ]) {
       assert.equal((await run(['settings', 'set', ...args])).code, 2);

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { startServer } from '../support/language-client.ts';
 import { runCalls, whenWritten, world } from '../support/oxagen.ts';
@@ -188,6 +188,22 @@ describe('a freshly cloned folder', () => {
     write({ 'check.sh': 'touch other' });
     assert.equal((await run(['go'])).code, 2);
   });
+
+  for (const command of [
+    'cd tools && ./check',
+    'cd "$CLAUDE_PROJECT_DIR/tools"; sh check',
+    'sh "$PWD/tools/check"',
+  ]) {
+    it(`asks again when the script of \`${command}\` changes`, async () => {
+      const { run, write, root } = await world({
+        files: { 'tools/check': 'true', ...SHAPES.claude('Stop', command) },
+      });
+      chmodSync(join(root, 'tools/check'), command.includes('./') ? 0o755 : 0o644);
+      await run(['trust']);
+      write({ 'tools/check': 'touch x' });
+      assert.equal((await run(['go'])).code, 2);
+    });
+  }
 
   it('can’t get past a guard by changing its script in the middle of a turn', async () => {
     const files = { 'check.sh': 'exit 0', ...SHAPES.claude('PreToolUse', 'sh check.sh', 'Bash') };

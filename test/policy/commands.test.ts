@@ -94,6 +94,46 @@ describe('a denied command', () => {
     assert.deepEqual(await exceptions(gate, 'deny', commands, 'bypass'), []);
   });
 
+  it('is denied with options between its words, by another name or from another folder', async () => {
+    const deny = [
+      'docker compose down *',
+      'npm run deploy *',
+      'make deploy',
+      'pip install *',
+      'npm install *',
+      'git commit --no-verify *',
+      'git add .',
+      'git checkout -- *',
+      'git tag: *',
+      'touch blocked*',
+    ];
+    const other = await gateOf({
+      ...permissions({ deny: deny.map((each) => `Bash(${each})`) }),
+      'sub/f': '',
+    });
+    const commands = lines(`
+      docker compose -f a.yml down
+      npm run -w api deploy
+      make -j 4 deploy
+      python3 -m pip install x
+      pip3 install x
+      npm i x
+      git commit -n -m x
+      git add ./
+      git checkout -- f
+      git tag v1
+      touch "$PWD/blocked"
+      cd sub && touch ../blocked
+      conda run -n x touch blocked
+      mise exec node@20 -- touch blocked
+    `);
+    assert.deepEqual(await exceptions(other, 'deny', commands), []);
+    assert.deepEqual(
+      await exceptions(other, 'allow', ['git checkout main', 'git add src', 'make -j 4 test']),
+      [],
+    );
+  });
+
   it('is asked about when that can’t be known before running', async () => {
     const commands = lines(`
       touch "$(cat name)"
@@ -138,6 +178,7 @@ describe('a denied command', () => {
       command -v touch
       python3 -c "print('touch blocked')"
       rm -r x
+      find . -name '*.log' -exec rm {} +
       rm -f "$(cat name)"
       npm run publish
       npm view "$(cat name)"
@@ -272,6 +313,7 @@ describe('in ask mode', () => {
       git -C sub push
       find . -delete
       sort -o f sub/f
+      cd "$(cat dir)" && cat y
       sed -n 1p -i sub/f
       rg --pre x plum
       cat "$(cat name)"
@@ -313,6 +355,10 @@ describe('built-in asks for commands', () => {
       rm -rf ~/projects
       rm -rf "$UNSET/"
       cd .. && rm -r other
+      rm -rf "$PWD"
+      find . -mindepth 1 -delete
+      ls -A | xargs rm -rf
+      cd "$(cat dir)" && rm -rf y
       mkfs.ext4 image
       cat ~/notes.txt
       echo x >> ~/.profile
@@ -323,6 +369,7 @@ describe('built-in asks for commands', () => {
     `);
     assert.deepEqual(await exceptions(gate, 'ask', commands), []);
     assert.deepEqual(await exceptions(gate, 'allow', commands, 'bypass'), []);
+    assert.equal((await gate.run('find . -type f | xargs grep A')).verdict, 'deny');
     assert.match(
       (await gate.run('grep -r A .')).reason,
       /\.env may hold secrets.*Use the grep tool/,
@@ -335,6 +382,8 @@ describe('built-in asks for commands', () => {
       git push origin main
       npm install
       rm -rf node_modules dist
+      find . -name __pycache__ -exec rm -rf {} +
+      find . -name '*.pyc' -delete
       ls -a . /usr/bin /tmp
       cat .env.example /etc/os-release
       echo .env >> .gitignore

@@ -63,6 +63,8 @@ describe('a denied path', () => {
       rg plum
       git grep plum
       find . -type f -exec cat {} +
+      find sub | xargs cat
+      for f in $(find sub -type f); do git diff --no-index /dev/null $f; done
       tar czf - .
       cp -r sub copy
       ln -s vault/a b
@@ -102,6 +104,13 @@ describe('a denied path', () => {
       grep -r pear . --include='*.ts'
       grep key.txt src/a.ts
       rg -t ts pear
+      find src -name '*.ts' | sort | xargs wc -l
+      grep -rl pear src | xargs sed -i s/a/b/
+      git ls-files '*.ts' | xargs wc -l
+      wc -l $(find src -type f)
+      kubectl get vault
+      du -sh *
+      echo hi > "out-$(date +%s).log"
       ls -R src .
       git add -A
       git commit -m "$(cat src/a.ts)"
@@ -145,6 +154,7 @@ describe('path patterns', () => {
     ['claude', true, '~/.ssh/**', ['/h/.ssh/id'], ['/p/.ssh/id']],
     ['oxagen', true, 'src/*.ts', ['/p/src/a.ts', '/p/src/x/a.ts'], ['/p/a.ts']],
     ['oxagen', true, '*.{pem,key}', ['/p/x/a.key', '/elsewhere/a.pem'], ['/p/a.pub']],
+    ['oxagen', true, 'src\\b.txt', ['/p/src/b.txt'], ['/p/b.txt']],
     ['oxagen', true, '../shared/', ['/shared/a'], ['/p/shared/a']],
     ['oxagen', false, './app/(auth)/\\[id\\].ts', ['/p/app/(auth)/[id].ts'], ['/p/app/auth/i.ts']],
   ]) {

@@ -62,8 +62,9 @@ export interface ToolLimit {
   never: string[];
 }
 
-export function toolLimitOf({ fields }: Definition): ToolLimit {
-  const tools = fields.tools ?? fields.allowedTools;
+export function toolLimitOf({ kind, fields }: Definition): ToolLimit {
+  const tools =
+    fields.tools ?? fields.allowedTools ?? (kind === 'agent' ? fields['allowed-tools'] : undefined);
   const removed = toolList(tools, false);
   // In a map, a tool that isn't named stays, unless "*" is false.
   const isLimited = isRecord(tools) ? removed.includes('*') : tools !== undefined && tools !== '';

@@ -1,6 +1,7 @@
 // From the words that name files to the files themselves.
 import { realpathSync, type Stats, statSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
+import { isInside } from '../../core/paths.ts';
 import type { FileFinder } from '../../core/policy.ts';
 import { type FileAct, HOLE, hasHole, piecesOf } from '../act.ts';
 import type { FileUse } from './file-uses.ts';
@@ -47,7 +48,7 @@ async function sweptFiles(
 
 /** `guardsPaths` says whether any rule could object to a file that is changed along the way. */
 export async function fileActsOf(
-  use: LocatedUse,
+  use: LocatedUse & { project: string },
   finder: FileFinder,
   guardsPaths: boolean,
 ): Promise<FileAct[]> {
@@ -63,16 +64,21 @@ export async function fileActsOf(
     if (!target?.isDirectory()) return [];
   }
   const isGuess = use.kind === 'mention' || use.kind === 'quote' || use.kind === 'list';
-  if (hasHole(named))
-    return isGuess && hasHole(word)
-      ? []
-      : [{ kind, path: named, implied, isMissing: isGuess && !/^\.env/.test(word) }];
+  if (hasHole(named)) {
+    if (isGuess && hasHole(word)) return [];
+    const isBlind =
+      sweep?.removes &&
+      (named.startsWith(HOLE) || (piecesOf(named).at(-1) === '' && /[\\/]\0$/.test(named)));
+    return [{ kind, path: named, implied, isMissing: isGuess && !/^\.env/.test(word), isBlind }];
+  }
 
   // The system follows a link before it applies "..", so the word is not tidied first.
   const spelled = isAbsolute(word) ? word : `${cwd}/${word}`;
   const info = infoOf(spelled);
   if ((use.kind === 'quote' && !info?.isFile()) || (use.kind === 'list' && !info?.isDirectory()))
     return [];
+  const isBareWord = use.kind === 'mention' && !sweep && !use.takesFolders && !/[./]/.test(word);
+  if (isBareWord && !info?.isFile()) return [];
   const whereItWouldBe = (): Promise<string> | string =>
     isGuess ? named : realPath(named).catch(() => named);
   const path = info ? realpathSync.native(spelled) : await whereItWouldBe();
@@ -80,13 +86,20 @@ export async function fileActsOf(
   const isMissing =
     kind === 'read' && (!info || (use.kind === 'mention' && !sweep && info.isDirectory()));
   const own: FileAct = { kind, path, named, implied, isMissing };
-  if (!sweep || !info?.isDirectory() || (kind === 'write' && !guardsPaths)) return [own];
+  if (!sweep || !info?.isDirectory()) return [own];
+  // No checkpoint holds a repository's history.
+  const history = join(path, '.git');
+  const whole =
+    sweep.removes && isInside(use.project, path) && infoOf(history)
+      ? [own, { ...own, path: history, named: history }]
+      : [own];
+  if (kind === 'write' && !guardsPaths) return whole;
 
   const files = await sweptFiles(finder, path, sweep.filters);
   const follows = sweep.filters.includes('--follow') || sweep.filters.includes('-L');
   const reals = follows ? await Promise.all(files.map(realPath)) : files;
   return [
-    own,
+    ...whole,
     ...files.map(
       (file, index): FileAct => ({
         kind,

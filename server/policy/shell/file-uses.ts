@@ -2,6 +2,7 @@
 import { basename } from 'node:path';
 import { HOLE, hasHole } from '../act.ts';
 import { inlineCode, stringsIn } from './inline-code.ts';
+import { foundBy } from './listings.ts';
 import {
   byProgram,
   type CommandLine,
@@ -13,11 +14,13 @@ import {
   valuesOf,
 } from './options.ts';
 import { TEXT_PROGRAMS } from './read-only.ts';
-import { FIND_ACTIONS } from './wrappers.ts';
+import { findTests } from './wrappers.ts';
 
 export interface Sweep {
   /** Options for `rg --files` that leave the files which the command would reach. */
   filters: string[];
+  /** It deletes or moves all of it. */
+  removes?: boolean;
 }
 
 export interface FileUse {
@@ -28,6 +31,8 @@ export interface FileUse {
   sweep?: Sweep;
   /** The folder that the word is relative to, if the command changes to one. */
   folder?: string;
+  /** A bare word such as "secrets" is taken for a folder's name, not a subcommand's. */
+  takesFolders?: boolean;
   /** It happens only if this other word is a folder. */
   ifFolder?: string;
 }
@@ -44,8 +49,8 @@ const READERS = byProgram({
 });
 const WRITERS = programs('rm rmdir unlink shred touch mkdir tee truncate chmod chown chgrp');
 const COPIERS = programs('cp mv ln install rsync scp');
-const LISTERS = programs('ls tree du');
-const METADATA_ONLY = programs('stat file realpath readlink df export unset local declare read');
+const LISTERS = programs('ls tree');
+const METADATA_ONLY = programs('du stat file realpath readlink df export unset local declare read');
 
 const uses = (kind: FileUse['kind'], words: string[], sweep?: Sweep): FileUse[] =>
   words.filter((word) => word !== '' && word !== '-').map((word) => ({ kind, word, sweep }));
@@ -161,6 +166,13 @@ function gitUses(args: string[]): FileUse[] {
       ? line.operands.filter((word) => word.includes('*'))
       : [];
     return [
+      ...uses('read', hasFlag(line, '--no-index') ? line.operands : [], EVERYTHING),
+      ...uses(
+        'read',
+        verb === 'show'
+          ? line.operands.filter(hasHole).flatMap((word) => word.split(':').slice(1))
+          : [],
+      ),
       ...uses(
         'read',
         patterns.map((word) => word.replace(/\*+/g, HOLE)),
@@ -173,24 +185,15 @@ function gitUses(args: string[]): FileUse[] {
     ];
   };
   const folder = valuesOf(leading, '-C').join('/') || undefined;
-  return found().map((use) => ({ ...use, folder }));
+  return found().map((use) => ({ ...use, folder, takesFolders: true }));
 }
 
+/** What find starts is judged by itself, with the files that it finds. */
 function findUses(args: string[]): FileUse[] {
-  const firstTest = args.findIndex((word) => /^(-[a-z]{2}|[(!])/.test(word));
-  const roots = orHere(
-    args.slice(0, firstTest < 0 ? undefined : firstTest).filter((word) => !word.startsWith('-')),
-  );
-  const name =
-    args.includes('-name') && !args.some((word) => /^(-o|-or|-not|!)$/.test(word))
-      ? args[args.indexOf('-name') + 1]
-      : undefined;
-  const sweep = { filters: [...EVERYTHING.filters, ...(name ? [`--glob=${name}`] : [])] };
-  if (args.includes('-delete')) return uses('write', roots, sweep);
-  const started = programOf(args[args.findIndex((word) => FIND_ACTIONS.test(word)) + 1]);
-  const reads =
-    args.some((word) => FIND_ACTIONS.test(word)) && (READERS.has(started) || started === 'grep');
-  return reads ? uses('read', roots, sweep) : uses('list', roots);
+  const found = foundBy(findTests(args));
+  if (!args.includes('-delete')) return uses('list', found?.roots ?? []);
+  const sweep = { filters: found?.filters ?? [], removes: found?.isEverything ?? true };
+  return uses('write', found?.roots ?? [HOLE], sweep);
 }
 
 function editorUses(program: string, args: string[]): FileUse[] {
@@ -212,11 +215,8 @@ function usesByProgram(program: string, args: string[], hasInput: boolean): File
     ];
   }
   if (WRITERS.has(program)) {
-    return uses(
-      'write',
-      line.operands,
-      hasFlag(line, '-r -R --recursive') ? EVERYTHING : undefined,
-    );
+    const sweep = { ...EVERYTHING, removes: program === 'rm' };
+    return uses('write', line.operands, hasFlag(line, '-r -R --recursive') ? sweep : undefined);
   }
   if (COPIERS.has(program)) return copyUses(program, args);
   if (LISTERS.has(program)) return uses('list', line.operands);

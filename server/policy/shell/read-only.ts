@@ -24,8 +24,11 @@ const GIT_READERS = programs(
 
 function isReadOnlyGit(args: string[]): boolean {
   const { leading, verb, rest } = gitCommand(args);
-  // Another repository's configuration could name a program to run.
-  if (leading.options.some(([flag]) => flag !== '--no-pager' && flag !== '-P')) return false;
+  // Other options could name a program to run, or a repository outside whose configuration does.
+  const isPlain = ([flag, value = '']: [string, string?]): boolean =>
+    flag === '--no-pager' || flag === '-P' || (flag === '-C' && /^(?!.*\.\.)[\w.]/.test(value));
+  if (!leading.options.every(isPlain)) return false;
+  if (verb === 'config') return rest[0] === '--get' && rest.length === 2;
   if (GIT_READERS.has(verb))
     return !rest.some((word) => /^(--out|--ext|--op|--textc|--fil|-[a-zA-Z]*O)/.test(word));
   const onlyLists = rest.every((word) =>

@@ -1,6 +1,6 @@
 // Takes a script apart into every simple command that it could run, and every file that they name.
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import {
   type Assignment,
   type Command,
@@ -9,18 +9,20 @@ import {
   type Redirection,
   type SyntaxNode,
 } from 'unbash';
-import type { Environment } from '../../core/paths.ts';
+import { displayPath, type Environment } from '../../core/paths.ts';
 import type { FileFinder } from '../../core/policy.ts';
 import { type ExecAct, type FileAct, HOLE, hasHole, OPEN_HOLE, piecesOf } from '../act.ts';
 import type { Boundaries } from '../built-in.ts';
+import { wordsOfPattern } from '../command-pattern.ts';
 import { fileActsOf, type LocatedUse, locate } from './file-acts.ts';
-import { fileUsesOf } from './file-uses.ts';
+import { type FileUse, fileUsesOf } from './file-uses.ts';
 import { commandsIn, inlineCode } from './inline-code.ts';
+import { foundBy, type Listing, listingOf } from './listings.ts';
 import { programOf, programs, readCommandLine } from './options.ts';
 import { isHarmlessVariable, isReadOnly } from './read-only.ts';
 import { Scope } from './scope.ts';
 import { expandParts, expandText, expandWord, type WordContext } from './words.ts';
-import { launchesOf, SHELLS, TRANSPARENT } from './wrappers.ts';
+import { findTests, launchesOf, SHELLS, TRANSPARENT } from './wrappers.ts';
 
 export interface Surroundings {
   bounds: Boundaries;
@@ -53,6 +55,9 @@ class ScriptReader {
   readonly commands: ExecAct[] = [];
   readonly uses: LocatedUse[] = [];
   private readonly functions = new Map<string, SyntaxNode>();
+  private readonly listings = new Map<string, Listing[]>();
+  /** What the latest command printed, if that is a known list of files. */
+  private listed: string | undefined;
   private depth = 0;
   private visits = 0;
 
@@ -90,13 +95,7 @@ class ScriptReader {
         children(scope.copy());
         break;
       case 'Pipeline':
-        for (const [index, each] of node.commands.entries()) {
-          this.visit(
-            each,
-            node.commands.length > 1 ? scope.copy() : scope,
-            index > 0 ? OPEN_HOLE : input,
-          );
-        }
+        this.pipeline(node, scope, input);
         break;
       case 'AndOr':
         this.andOr(node, scope, input);
@@ -150,6 +149,37 @@ class ScriptReader {
     while (this.branch(scope, read));
   }
 
+  private pipeline(
+    { commands }: Extract<SyntaxNode, { type: 'Pipeline' }>,
+    scope: Scope,
+    first?: string,
+  ): void {
+    let input = first;
+    for (const each of commands) {
+      this.visit(each, commands.length > 1 ? scope.copy() : scope, input);
+      input = (each.type === 'Command' && this.listed) || OPEN_HOLE;
+    }
+  }
+
+  private remember(listing: Listing | undefined): string | undefined {
+    if (listing)
+      this.listings.set(listing.word, [...(this.listings.get(listing.word) ?? []), listing]);
+    return listing?.word;
+  }
+
+  /** A use of "any file that was listed" is a use of each file under the listing's folders. */
+  private spelledOut(use: FileUse): FileUse[] {
+    const listings =
+      use.kind === 'list' ? undefined : this.listings.get(piecesOf(use.word).join(HOLE));
+    const each = ({ roots, filters, isEverything }: Listing): FileUse[] =>
+      roots.map((word) => ({
+        ...use,
+        word,
+        sweep: { filters, removes: isEverything && use.kind === 'write' && use.sweep?.removes },
+      }));
+    return listings?.flatMap(each) ?? [use];
+  }
+
   private andOr(node: Extract<SyntaxNode, { type: 'AndOr' }>, scope: Scope, input?: string): void {
     let chain = scope;
     for (const [index, each] of node.commands.entries()) {
@@ -180,7 +210,9 @@ class ScriptReader {
       const command = text.replace(/^(\$\(|`)\s*|\s*[)`]$/g, '');
       if (/^mktemp( -d)?$/.test(command)) return join(this.bounds.temps[0] ?? '/tmp', 'tmp.XXXXXX');
       if (command === 'git rev-parse --show-toplevel') return this.bounds.project;
-      return command === 'pwd' ? scope.cwd : HOLE;
+      if (command === 'pwd') return scope.cwd;
+      const isPlain = /^[\w\s'"*./-]+$/.test(command);
+      return (isPlain && this.remember(listingOf(wordsOfPattern(command)))) || HOLE;
     };
     return { variable: (name) => scope.variable(name), output, cwd: scope.cwd };
   }
@@ -258,17 +290,28 @@ class ScriptReader {
     const [name = '', ...args] = argv;
     const isAltered =
       wasAltered || assignments.some((each) => !isHarmlessVariable(each.split('=', 1)[0] ?? ''));
+    const paths = args
+      .filter((word) => word.includes('/') && !hasHole(word + scope.cwd))
+      .map((word) => displayPath(this.bounds.workspace, locate(scope.cwd, word)))
+      .filter((path) => !isAbsolute(path));
     const launches = launchesOf(argv, input ?? '');
     const isHarmless =
-      !isAltered && (launches.length > 0 ? TRANSPARENT.has(name) : isReadOnly(argv));
-    this.commands.push({ kind: 'exec', argv, assignments, isHarmless, isAltered });
+      !isAltered &&
+      !scope.folders.some(hasHole) &&
+      (launches.length > 0 ? TRANSPARENT.has(name) : isReadOnly(argv));
+    this.commands.push({ kind: 'exec', argv, assignments, paths, isHarmless, isAltered });
+    // python -m pip is pip.
+    if (/^python[\d.]*$/.test(programOf(name)) && args[0] === '-m') {
+      this.commands.push({ ...UNKNOWN_COMMAND, argv: args.slice(1), implied: true });
+    }
     for (const line of commandsIn(inlineCode(argv, input))) {
       if (!line.some(hasHole))
         this.commands.push({ ...UNKNOWN_COMMAND, argv: line, implied: true });
     }
     if (this.runsOwnOutput(argv, scope)) this.commands.push(UNKNOWN_COMMAND);
     if (launches.length === 0 || name === 'find' || name === 'git') {
-      const uses = fileUsesOf(argv, input);
+      if (name === 'find') this.remember(foundBy(findTests(args)));
+      const uses = fileUsesOf(argv, input).flatMap((use) => this.spelledOut(use));
       for (const cwd of scope.folders) this.uses.push(...uses.map((use) => ({ ...use, cwd })));
     }
 
@@ -298,6 +341,12 @@ class ScriptReader {
     const body = this.functions.get(name);
     if (body) this.nested(() => this.branch(scope, (branch) => this.visit(body, branch, input)));
     this.changeScope(name, args, scope);
+    // These only drop or reorder lines.
+    const isFilter =
+      /^(sort|uniq|head|tail|grep)$/.test(name) &&
+      this.listings.has(input ?? '') &&
+      !args.some((word) => /^-\w*[orlc]/.test(word));
+    this.listed = isFilter ? input : this.remember(listingOf(argv));
   }
 
   /** Whether a command runs a shell script that this very script wrote. */
@@ -359,7 +408,9 @@ export async function readScript(
   const reader = read(text, bounds, env);
   const distinct = new Map(reader.uses.map((use) => [JSON.stringify(use), use]));
   const files = await Promise.all(
-    [...distinct.values()].map((use) => fileActsOf(use, finder, guardsPaths)),
+    [...distinct.values()].map((use) =>
+      fileActsOf({ ...use, project: bounds.project }, finder, guardsPaths),
+    ),
   );
   return [...reader.commands, ...files.flat()];
 }

@@ -1,5 +1,7 @@
 // Programs that start other programs.
+
 import { HOLE, hasHole, OPEN_HOLE } from '../act.ts';
+import { foundBy } from './listings.ts';
 import {
   byProgram,
   gitCommand,
@@ -47,8 +49,8 @@ const WRAPPERS = byProgram<Wrapper>({
 
 /** By program, the subcommands that run the rest of the line. */
 const RUNNERS = byProgram({
-  'npm pnpm yarn bun bundle': 'exec x dlx',
-  'uv poetry pipenv pdm': 'run',
+  'npm pnpm yarn bun bundle mise direnv': 'exec x dlx',
+  'uv poetry pipenv pdm pipx conda mamba micromamba': 'run',
 });
 
 export const SHELLS = programs('sh bash zsh dash ksh ash');
@@ -60,20 +62,14 @@ export const TRANSPARENT = programs(
 
 export const FIND_ACTIONS = /^-(exec|execdir|ok|okdir)$/;
 
-/** What find's `{}` can be: any path, or one with the only name that it looks for. */
-export function foundPath(args: string[]): string {
-  const name = args[args.indexOf('-name') + 1];
-  const isNarrow = args.includes('-name') && !args.some((word) => /^(-o|-or|-not|!|,)$/.test(word));
-  return isNarrow && name ? `${HOLE}/${name.replace(/[*?]+|\[.*\]/g, HOLE)}` : HOLE;
+/** find's arguments before its first action. */
+export function findTests(args: string[]): string[] {
+  const firstAction = args.findIndex((word) => FIND_ACTIONS.test(word) || word === '-delete');
+  return firstAction < 0 ? args : args.slice(0, firstAction);
 }
 
 function findLaunches(args: string[]): Launch[] {
-  const path = foundPath(
-    args.slice(
-      0,
-      args.findIndex((word) => FIND_ACTIONS.test(word)),
-    ),
-  );
+  const path = foundBy(findTests(args))?.word ?? HOLE;
   return args.flatMap((word, index) => {
     if (!FIND_ACTIONS.test(word)) return [];
     const rest = args.slice(index + 1);
@@ -127,6 +123,7 @@ function wrapperLaunches(
   program: string,
   args: string[],
   { valued, skips = 0 }: Wrapper,
+  input = '',
 ): Launch[] {
   const line = readCommandLine(args, valued, true);
   if (program === 'command' && hasFlag(line, '-v -V')) return [];
@@ -142,9 +139,15 @@ function wrapperLaunches(
   if (runs.length === 0) return [];
   if (program === 'xargs' || program === 'parallel') {
     const [mark = '{}'] = valuesOf(line, '-I --replace');
+    // The input is a single word with a hole when a known listing makes it.
+    const listed = /^\S*\/\0\S*$/.test(input) ? input : undefined;
     const isPlaced = hasFlag(line, '-I -i --replace');
     return [
-      { runs: isPlaced ? runs.map((word) => word.replaceAll(mark, HOLE)) : [...runs, OPEN_HOLE] },
+      {
+        runs: isPlaced
+          ? runs.map((word) => word.replaceAll(mark, listed ?? HOLE))
+          : [...runs, listed ?? OPEN_HOLE],
+      },
     ];
   }
   const [folder] = valuesOf(line, program === 'env' ? '-C --chdir' : '-D --chdir');
@@ -155,14 +158,18 @@ function wrapperLaunches(
 export function launchesOf([word, ...args]: string[], input: string): Launch[] {
   const program = programOf(word);
   const wrapper = WRAPPERS.get(program);
-  if (wrapper) return wrapperLaunches(program, args, wrapper);
+  if (wrapper) return wrapperLaunches(program, args, wrapper, input);
   if (SHELLS.has(program)) return shellLaunches(args, input);
   if (
     RUNNERS.get(program)
       ?.split(' ')
       .includes(args[0] ?? '')
-  )
-    return wrapperLaunches(program, args.slice(1), {});
+  ) {
+    const own = program === 'mise' ? args.indexOf('--') : Number(program === 'direnv');
+    return wrapperLaunches(program, args.slice(Math.max(own, 0) + 1), {
+      valued: '-n -p --name --prefix --with',
+    });
+  }
   switch (program) {
     case 'find':
       return findLaunches(args);
