@@ -2,12 +2,14 @@ import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import type { TurnState } from '../webview/history/messages.ts';
 import type { Intent, IntentOutcome, Screen, ToExtension, ToPanel } from '../webview/messages.ts';
+import { Attention } from './attention.ts';
 import { panelPage } from './panel-page.ts';
 
 export const CHAT_VIEW_ID = 'oxagen.chat';
 
 /** The side panel's frame: its page, its messages and its badge. */
 export class ChatView implements vscode.WebviewViewProvider {
+  private readonly attention = new Attention();
   private view?: vscode.WebviewView;
   private isListening = false;
   private requestedScreen?: Screen;
@@ -54,6 +56,10 @@ export class ChatView implements vscode.WebviewViewProvider {
     this.updateBadge();
   }
 
+  dispose(): void {
+    this.attention.dispose();
+  }
+
   private async receive({ id, intent }: ToExtension): Promise<void> {
     if (intent.type === 'ready') {
       this.isListening = true;
@@ -70,12 +76,7 @@ export class ChatView implements vscode.WebviewViewProvider {
   }
 
   private updateBadge(): void {
-    if (!this.view) return;
-    const inSight = this.view.visible ? this.openId : undefined;
-    const value = Object.entries(this.turns).filter(
-      ([id, state]) => state === 'needs-you' && id !== inSight,
-    ).length;
-    // VS Code leaves a webview's badge in place when it is set to undefined, but hides a zero.
-    this.view.badge = { value, tooltip: value > 0 ? 'Waiting for you' : '' };
+    const badge = this.attention.update(this.turns, this.openId, this.view?.visible ?? false);
+    if (this.view) this.view.badge = badge;
   }
 }

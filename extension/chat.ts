@@ -4,6 +4,7 @@ import type { ProviderId } from '../server/protocol/providers.ts';
 import type { EventBatch } from '../server/protocol/rpc.ts';
 import type { Intent, IntentOutcome, Picks } from '../webview/messages.ts';
 import type { ChatView } from './chat-view.ts';
+import { performOnSettings } from './configuration/settings-intents.ts';
 import { performOnConversation } from './conversations/intents.ts';
 import { activeFolder, openFile, workspaceFolders } from './folders.ts';
 import type { KeyStore } from './key-store.ts';
@@ -145,8 +146,9 @@ export class Chat {
         return this.pick({ agent: intent.agent });
       case 'pick-folder':
         return this.pickFolder(intent.folder);
-      case 'set-sandbox':
-        return this.setSandbox(intent.enabled);
+      case 'list-settings':
+      case 'set-setting':
+        return performOnSettings(intent, this.server, folder, () => this.refreshStatus());
       case 'save-key':
         return this.saveKey(intent.provider, intent.key);
       case 'test-key':
@@ -234,15 +236,6 @@ export class Chat {
     if (!this.session.isUnused) return;
     this.session.setFolder(folder, true);
     await this.showSession();
-  }
-
-  private async setSandbox(enabled?: boolean): Promise<IntentOutcome> {
-    const { folder } = this.session;
-    const outcome = await this.server.request('oxagen/setSandbox', { folder, enabled });
-    await this.refreshStatus();
-    if (!outcome.overriddenBy) return outcome;
-    const message = `Your choice is saved, but ${outcome.overriddenBy} overrides it here.`;
-    return { problem: { code: 'overridden', message, hint: 'Change sandbox.enabled there.' } };
   }
 
   private async saveKey(provider: ProviderId, key: string): Promise<IntentOutcome> {

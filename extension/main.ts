@@ -39,6 +39,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.window.onDidChangeActiveTextEditor(() => chat.followFolder()),
     vscode.workspace.onDidChangeWorkspaceFolders(() => chat.followFolder()),
     vscode.workspace.onDidSaveTextDocument((document) => chat.noteSave(document)),
+    view,
     watch,
     watch.onDidChange(() => chat.refreshStatus()),
     chat.onDidApproveSettings(() => effectiveSettings.refresh()),

@@ -6,6 +6,7 @@ import { ProblemCard } from './controls/problem-card.tsx';
 import { HistoryScreen } from './history/history-screen.tsx';
 import { OtherTurns } from './history/turn-marks.tsx';
 import { KeyScreen } from './keys/key-screen.tsx';
+import { SettingsScreen } from './settings/settings-screen.tsx';
 import { currentProblem, isEmpty, isFirstRun } from './state/panel.ts';
 import { usePanelState } from './state/store.ts';
 import { Announcer } from './transcript/announcer.tsx';
@@ -20,14 +21,17 @@ export function App(): VNode {
   const problem = currentProblem(state);
   const isLoading = !problem && !status;
   const showsHistory = state.screen === 'history';
-  const showsKeys = state.screen === 'keys' || (isFirstRun(state) && !showsHistory);
+  const showsSettings = state.screen === 'settings';
+  const showsKeys = state.screen === 'keys' || (isFirstRun(state) && state.screen === 'chat');
+  const showsChat = state.screen === 'chat' && !showsKeys;
 
   return (
     <main class="panel" aria-busy={isLoading}>
       {showsKeys && <KeyScreen state={state} />}
       {showsHistory && <HistoryScreen state={state} />}
+      {showsSettings && <SettingsScreen state={state} />}
       {/* Hidden, not removed, so that what is expanded stays so. */}
-      <div class="chat" hidden={showsKeys || showsHistory}>
+      <div class="chat" hidden={!showsChat}>
         <OtherTurns state={state} />
         {transcript && !isEmpty(state) && (
           <TranscriptView
@@ -43,8 +47,8 @@ export function App(): VNode {
         {problem && !(showsKeys && problem.remedy?.kind === 'set-key') && (
           <ProblemCard problem={problem} />
         )}
-        {transcript && !showsKeys && !showsHistory && <Pinned transcript={transcript} />}
-        {transcript && !isEmpty(state) && !showsHistory && (
+        {transcript && showsChat && <Pinned transcript={transcript} />}
+        {transcript && !isEmpty(state) && !showsHistory && !showsSettings && (
           <div class="status-row">
             {transcript.turn && (
               <StatusLine transcript={transcript} clockOffsetMs={state.clockOffsetMs} />
@@ -52,7 +56,7 @@ export function App(): VNode {
             <Usage transcript={transcript} />
           </div>
         )}
-        {!showsKeys && !showsHistory && !isLoading && (
+        {showsChat && !isLoading && (
           <>
             <Composer state={state} />
             <Options state={state} />

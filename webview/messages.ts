@@ -5,6 +5,7 @@ import type { Problem, Remedy } from '../server/protocol/problem.ts';
 import type { ProviderId } from '../server/protocol/providers.ts';
 import type { EventBatch, Status } from '../server/protocol/rpc.ts';
 import type { ConversationIntent, ConversationOutcome, TurnState } from './history/messages.ts';
+import type { SettingsIntent, SettingsOutcome } from './settings/messages.ts';
 
 /** The server can't report its own absence, so that remedy exists only here. */
 export type PanelRemedy = Remedy | { kind: 'restart-server' };
@@ -13,7 +14,7 @@ export interface PanelProblem extends Omit<Problem, 'remedy'> {
   remedy?: PanelRemedy;
 }
 
-export interface IntentOutcome extends ConversationOutcome {
+export interface IntentOutcome extends SettingsOutcome, ConversationOutcome {
   problem?: PanelProblem;
   /** Where `shareKey` put the key. */
   file?: string;
@@ -32,10 +33,11 @@ export interface Folder {
   path: string;
 }
 
-export type Screen = 'chat' | 'history' | 'keys';
+export type Screen = 'chat' | 'history' | 'keys' | 'settings';
 
 export type Intent =
   | ConversationIntent
+  | SettingsIntent
   /** The page has loaded and knows nothing yet. */
   | { type: 'ready' }
   | { type: 'refresh-status' }
@@ -47,7 +49,6 @@ export type Intent =
   | { type: 'pick-model'; model?: string }
   | { type: 'pick-agent'; agent?: string }
   | { type: 'pick-folder'; folder: string }
-  | { type: 'set-sandbox'; enabled?: boolean }
   | { type: 'save-key'; provider: ProviderId; key: string }
   | { type: 'test-key'; provider: ProviderId }
   | { type: 'share-key'; provider: ProviderId }

@@ -9,7 +9,7 @@ import { withLock } from '../workspace/lock.ts';
 import { safeWrite } from '../workspace/safe-write.ts';
 import { type ConfigFile, checkConfigText, failureOf, readConfigText } from './config-file.ts';
 import { applyEdits, type Edit, type KeyPath } from './document.ts';
-import { editsToSet } from './json-edit.ts';
+import { editsToRemove, editsToSet } from './json-edit.ts';
 import { configFile, type Place, userSettingsFile } from './places.ts';
 import { memberAt } from './schema.ts';
 
@@ -64,6 +64,12 @@ export async function editSettings(
 
 export function setValue(place: Place, path: KeyPath, value: unknown): Promise<ConfigFile> {
   return editSettings(place, ({ text }) => editsToSet(text, path, value));
+}
+
+export function unsetValue(place: Place, path: KeyPath): Promise<ConfigFile> {
+  return editSettings(place, (file) =>
+    memberAt(file.value, path) === undefined ? [] : editsToRemove(file, path),
+  );
 }
 
 /** Adds to a list what it doesn't have yet. */

@@ -1,5 +1,6 @@
 // Changes JSON text by the smallest edit, so that comments and layout stay as they were.
 import { findNodeAtLocation, type Node, parseTree, stripComments } from 'jsonc-parser';
+import type { ConfigFile } from './config-file.ts';
 import type { Edit, KeyPath } from './document.ts';
 import { nested } from './variables.ts';
 
@@ -61,4 +62,19 @@ export function editsToSet(text: string, path: KeyPath, value: unknown): Edit[] 
   }
   const range = { start: node.offset, end: node.offset + node.length };
   return [{ range, text: JSON.stringify(nested(path.slice(depth), value)) }];
+}
+
+/** Takes a key out with its comma, and with its line if it has that to itself. */
+export function editsToRemove({ text, rangeOf }: ConfigFile, path: KeyPath): Edit[] {
+  const code = stripComments(text, ' ');
+  const { start } = rangeOf(path, 'key');
+  const { end } = rangeOf(path, 'value');
+  const next = end + code.slice(end).search(/\S/);
+  const previous = code.slice(0, start).trimEnd().length - 1;
+  const comma = [next, previous].find((offset) => code[offset] === ',');
+  const spaceStart = text.slice(0, start).trimEnd().length;
+  // Joining the rest of the line to a comment above would comment it out.
+  const ranges = [{ start: spaceStart === previous + 1 ? spaceStart : start, end }];
+  if (comma !== undefined) ranges.push({ start: comma, end: comma + 1 });
+  return ranges.map((range) => ({ range, text: '' }));
 }

@@ -1,5 +1,5 @@
 // What the palette's configuration commands ask of the server, and what they are told.
-import type { DefinitionKind, DefinitionSummary, Dialect, Scope } from './configuration.ts';
+import type { DefinitionKind, DefinitionSummary, Dialect, Origin, Scope } from './configuration.ts';
 import type { Decision } from './log.ts';
 import type { CheckKind, InFolder, Method, Outcome } from './rpc.ts';
 
@@ -35,6 +35,22 @@ export interface SettingKey {
   isSecret: boolean;
 }
 
+export interface ValueInEffect {
+  text: string;
+  scope: Origin['scope'];
+  /** The variable, or the file as it is shown. */
+  source?: string;
+  file?: string;
+  line: number;
+}
+
+export interface PageSetting extends SettingKey {
+  /** What Oxagen's own file of each scope says. */
+  written: Partial<Record<Scope, string>>;
+  /** The value that wins, or every item of a list. */
+  inEffect: ValueInEffect[];
+}
+
 /** The effective settings as JSON with comments. Each comment that names a file has a link. */
 export interface SettingsListing {
   text: string;
@@ -56,10 +72,13 @@ export interface ConfigurationRequests {
     { format: OwnFormat; key?: string },
     Outcome & { keys?: SettingKey[] }
   >;
-  'oxagen/setSetting': Method<InFolder & { key: string; text: string; scope: Scope }, Written>;
+  /** With no `text`, the key is taken out of the scope's file. */
+  'oxagen/setSetting': Method<InFolder & { key: string; text?: string; scope: Scope }, Written>;
   'oxagen/setConfig': Method<InFolder & { key: string; text: string }, Written>;
-  /** Sets `sandbox.enabled` in the user's settings, or with no value removes it. */
-  'oxagen/setSandbox': Method<InFolder & { enabled?: boolean }, Written>;
+  'oxagen/pageSettings': Method<
+    InFolder & { keys: string[] },
+    Outcome & { settings?: PageSetting[] }
+  >;
   'oxagen/effectiveSettings': Method<InFolder, Outcome & Partial<SettingsListing>>;
   'oxagen/definitions': Method<
     InFolder & { kind: DefinitionKind },

@@ -60,3 +60,9 @@ export function settingRows({ settings, origins }: EffectiveSettings): SettingRo
   }
   return rowsOf('', settings);
 }
+
+export const SCOPE_NAMES: Record<Scope, { label: string; description: string }> = {
+  project: { label: 'Project', description: 'Everyone who works on it, through git' },
+  local: { label: 'Local', description: 'Only you, in this project' },
+  user: { label: 'User', description: 'Only you, in every project' },
+};

@@ -2,6 +2,7 @@ import { basename, dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { loadConfiguration } from '../config/configuration.ts';
 import { inEffect, loadDefinitions } from '../config/definitions/load.ts';
+import { ownPlace, unsetValue } from '../config/edit.ts';
 import { layersSetting } from '../config/layers.ts';
 import { DEFINITION_KINDS, definitionPlaces, settingsPlaces } from '../config/places.ts';
 import { memberAt } from '../config/schema.ts';
@@ -18,7 +19,7 @@ import { type Host, loadSetup } from '../runtime/setup.ts';
 import { projectFolders } from '../workspace/places.ts';
 import { labelOf, requireRoot, withShortPaths } from './folders.ts';
 import type { HandlersOf } from './handlers.ts';
-import { setSandbox } from './sandbox-setting.ts';
+import { pageSettings } from './page-settings.ts';
 import { settingKeys } from './setting-keys.ts';
 import { settingsListing } from './settings-listing.ts';
 import { summaryIn } from './status.ts';
@@ -81,13 +82,13 @@ export const CONFIGURATION_HANDLERS: HandlersOf<ConfigurationRequests> = {
   },
   'oxagen/settingKeys': async ({ format, key }) => ({ keys: settingKeys(format, key) }),
   async 'oxagen/setSetting'({ key, text, scope }, host) {
-    if (scope !== 'user') requireRoot(host);
+    const place = ownPlace(scope, projectFor(scope, host));
+    if (text === undefined) return { file: (await unsetValue(place, key.split('.'))).path };
     return written(host, await setSetting(host, key, text, scope), key);
   },
   'oxagen/setConfig': async ({ key, text }, host) => written(host, await setConfig(key, text), key),
-  async 'oxagen/setSandbox'({ enabled }, host) {
-    const { path } = await setSandbox(enabled);
-    return written(host, path, 'sandbox.enabled');
+  async 'oxagen/pageSettings'({ keys }, host) {
+    return { settings: pageSettings(await loadConfiguration(host), keys) };
   },
   async 'oxagen/effectiveSettings'(_params, host) {
     return settingsListing(await loadConfiguration(host));

@@ -102,6 +102,22 @@ describe('a turn in the panel', () => {
     assert.ok(!exists('new.txt'));
   });
 
+  it('tells "needs you" from "done" in the status bar while the panel is hidden', async () => {
+    const { panel, page } = editor;
+    const status = (text) => page.locator('.statusbar-item', { hasText: text });
+    const command = 'until [ -e go ]; do sleep 0.05; done; touch went';
+    host.model.play([call('bash', { command }), { text: 'Through.' }]);
+    await panel.send('wait for it');
+    await status('Oxagen needs you').waitFor();
+    await panel.button('Allow').click();
+    await status('Oxagen is working').waitFor();
+    await editor.run('View: Show Explorer');
+    writeFiles(editor.folder, { go: '' });
+    await status('Oxagen is done').click();
+    await panel.sees('Through.');
+    await status(/Oxagen$/).waitFor();
+  });
+
   it('stops a reply with Esc and a command with Stop, and goes on afterwards', async () => {
     const { panel } = editor;
     host.model.play([

@@ -111,15 +111,19 @@ describe('configuration over LSP', () => {
   it('sets and unsets the sandbox for the user, and says what overrides it', async () => {
     const { server, home, write } = await served({ settings: { maxSteps: 3 } });
     const saved = () => parse(readFileSync(join(home, '.oxagen/settings.json'), 'utf8'));
-    await server.ask('setSandbox');
+    await server.ask('setSetting', { key: 'sandbox.enabled', scope: 'user' });
     assert.deepEqual(saved(), { maxSteps: 3 });
-    await server.ask('setSandbox', { enabled: true });
+    await server.ask('setSetting', { key: 'sandbox.enabled', scope: 'user', text: 'true' });
     assert.equal((await server.ask('status')).sandboxEnabled, true);
-    await server.ask('setSandbox');
+    await server.ask('setSetting', { key: 'sandbox.enabled', scope: 'user' });
     assert.deepEqual(saved(), { maxSteps: 3, sandbox: {} });
 
     write({ '.oxagen/settings.json': { sandbox: { enabled: true } } });
-    const { overriddenBy } = await server.ask('setSandbox', { enabled: false });
+    const { overriddenBy } = await server.ask('setSetting', {
+      key: 'sandbox.enabled',
+      scope: 'user',
+      text: 'false',
+    });
     assert.equal(overriddenBy, 'project (.oxagen/settings.json:3)');
   });
 });

@@ -104,7 +104,12 @@ function SandboxPicker({ state }: { state: PanelState }): VNode {
   const label = isEnabled && currentMode(state) !== 'bypass' ? 'on' : 'off';
   const pick = (picked: string): void => {
     const enabled = SANDBOX_CHOICES.find(({ value }) => value === picked)?.enabled;
-    void attempt({ type: 'set-sandbox', enabled });
+    void attempt({
+      type: 'set-setting',
+      key: 'sandbox.enabled',
+      scope: 'user',
+      text: enabled?.toString(),
+    });
   };
   return (
     <Picker

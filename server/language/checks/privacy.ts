@@ -1,10 +1,9 @@
 // What git would share, but shouldn't.
 import { basename, dirname, join } from 'node:path';
-import { stripComments } from 'jsonc-parser';
-import { type ConfigFile, checkConfigText, failureOf } from '../../config/config-file.ts';
-import { applyEdits, type Edit, type KeyPath } from '../../config/document.ts';
+import { checkConfigText, failureOf } from '../../config/config-file.ts';
+import { applyEdits, type KeyPath } from '../../config/document.ts';
 import { ownPlace } from '../../config/edit.ts';
-import { editsToSet } from '../../config/json-edit.ts';
+import { editsToRemove, editsToSet } from '../../config/json-edit.ts';
 import { isSecretName } from '../../config/keys.ts';
 import { settingsPlaces } from '../../config/places.ts';
 import { memberAt } from '../../config/schema.ts';
@@ -44,21 +43,6 @@ async function ignoring(path: string, read: ReadText): Promise<FileChange> {
   const lineEnd = before?.includes('\r\n') ? '\r\n' : '\n';
   const text = `${before && !before.endsWith('\n') ? lineEnd : ''}${basename(path)}${lineEnd}`;
   return { path: ignoreFile, before, edits: [{ range: { start: end, end }, text }] };
-}
-
-/** Takes a key out with its comma, and with its line if it has that to itself. */
-function editsToRemove({ text, rangeOf }: ConfigFile, path: KeyPath): Edit[] {
-  const code = stripComments(text, ' ');
-  const { start } = rangeOf(path, 'key');
-  const { end } = rangeOf(path, 'value');
-  const next = end + code.slice(end).search(/\S/);
-  const previous = code.slice(0, start).trimEnd().length - 1;
-  const comma = [next, previous].find((offset) => code[offset] === ',');
-  const spaceStart = text.slice(0, start).trimEnd().length;
-  // Joining the rest of the line to a comment above would comment it out.
-  const ranges = [{ start: spaceStart === previous + 1 ? spaceStart : start, end }];
-  if (comma !== undefined) ranges.push({ start: comma, end: comma + 1 });
-  return ranges.map((range) => ({ range, text: '' }));
 }
 
 async function moveToLocalFile(

@@ -1,0 +1,19 @@
+import type { IntentOutcome } from '../../webview/messages.ts';
+import type { SettingsIntent } from '../../webview/settings/messages.ts';
+import type { ServerLink } from '../server-link.ts';
+
+export async function performOnSettings(
+  intent: SettingsIntent,
+  server: ServerLink,
+  folder: string | undefined,
+  onWritten: () => Promise<void>,
+): Promise<IntentOutcome> {
+  if (intent.type === 'list-settings')
+    return server.request('oxagen/pageSettings', { folder, keys: intent.keys });
+  const { key, scope, text } = intent;
+  const outcome = await server.request('oxagen/setSetting', { folder, key, scope, text });
+  await onWritten();
+  if (!outcome.overriddenBy) return outcome;
+  const message = `Your choice is saved, but ${outcome.overriddenBy} overrides it here.`;
+  return { problem: { code: 'overridden', message, hint: `Change ${key} there.` } };
+}
