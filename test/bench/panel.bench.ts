@@ -13,11 +13,11 @@ const REPLY = range(60)
 
 /** Runs in the panel: from the click until the conversation has been painted. */
 async function timeOpening(button) {
-  const frame = () => new Promise(requestAnimationFrame);
   const start = performance.now();
   button.click();
-  while (!document.querySelector('.user-message')?.checkVisibility()) await frame();
-  await frame();
+  while (!document.querySelector('.user-message')?.checkVisibility())
+    await new Promise(requestAnimationFrame);
+  await new Promise(requestAnimationFrame);
   return performance.now() - start;
 }
 

@@ -38,8 +38,9 @@ describe('conversations in the panel', () => {
       await editor.setTheme(theme);
       for (const width of [600, 280]) {
         await editor.setPanelWidth(width);
-        await look(`${name}-${theme}-${width}`);
+        await editor.screenshot(`${name}-${theme}-${width}`);
       }
+      await assertAccessible(editor.panel);
     }
   }
   before(async () => {
@@ -74,7 +75,7 @@ describe('conversations in the panel', () => {
     host.model.play([{ text: 'Reworded.' }]);
     await act('the second', 'Edit');
     await panel.frame.getByLabel('Edited text').fill('the other');
-    await choose('Keep the code');
+    await choose('Keep code');
     await panel.sees('Your files stay as they are.');
     await look('resend');
     await panel.button('Resend').click();
@@ -140,7 +141,7 @@ describe('conversations in the panel', () => {
       { text: 'Rounded:\n\n```js\n\tround(<total>);\n```' },
     ]);
     await panel.send('Fix the cart total');
-    await panel.sees('Waiting for your answer');
+    await panel.sees('Waiting for you');
     await panel.locator('.pinned .doing', { hasText: 'Multiply' }).waitFor();
     await panel.locator('.context-use', { hasText: '1%' }).waitFor();
     await lookInEveryTheme('working');
@@ -160,6 +161,22 @@ describe('conversations in the panel', () => {
     await panel.button(/^Read cart.js/).waitFor();
     await panel.button('total.js:2').click();
     await editor.isAt('total.js', 2);
+  });
+
+  it('keeps a selection and an opened call while a reply streams, and announces it once', async () => {
+    const { panel } = editor;
+    const text = `Chosen words ${'and so on, '.repeat(100)}at last.`;
+    host.model.play([call('list_dir', { path: '.' }), { text, everyMs: 20 }]);
+    await panel.send('ramble');
+    const announced = await panel.locator('.markdown p').evaluate((paragraph) => {
+      getSelection().setBaseAndExtent(paragraph.firstChild, 0, paragraph.firstChild, 6);
+      document.querySelector('.call button').click();
+      return [paragraph.textContent, document.querySelector('main > [aria-live]').textContent];
+    });
+    assert.ok(announced[0] === text || announced[1] === '');
+    await panel.locator('main > [aria-live]', { hasText: text }).waitFor({ state: 'attached' });
+    assert.equal(await panel.locator('main').evaluate(() => `${getSelection()}`), 'Chosen');
+    await panel.locator('.output', { hasText: 'cart.js' }).waitFor();
   });
 
   it('hands a plan to the build agent, and marks a compaction', async () => {
@@ -197,7 +214,7 @@ describe('conversations in the panel', () => {
     await panel.composer.press('ControlOrMeta+f');
     await panel.frame.getByLabel('Find in the conversation').fill('NEEDLE-7-end');
     await panel.until(matchIsInSight);
-    await look('find');
+    await editor.screenshot('find');
     await page.keyboard.press('Escape');
     await panel
       .locator('.user-message', { hasText: 'Question 7?' })

@@ -9,11 +9,7 @@ export interface Activity {
 /** What a running turn is doing at the time `now`, on the server's clock. */
 export function describeActivity({ open, turn }: Transcript, now: number): Activity {
   const calls = open.filter(isUnfinished);
-  const asked = calls.find((row) => row.approval)?.approval;
-  if (asked) {
-    const wanted = asked.preview.kind === 'question' ? 'answer' : 'approval';
-    return { kind: 'approval', text: `Waiting for your ${wanted}` };
-  }
+  if (calls.some((row) => row.approval)) return { kind: 'approval', text: 'Waiting for you' };
   const running = calls.find((row) => row.preview);
   if (running) {
     const isCommand = running.preview?.kind === 'command';

@@ -5,6 +5,7 @@ import { useState } from 'preact/hooks';
 import { IconButton } from '../controls/icon.tsx';
 import { Linked } from './linked.tsx';
 import { renderBlocks } from './markdown-blocks.ts';
+import { useKeptSelection } from './use-kept-selection.ts';
 
 const SANITISER_OPTIONS = {
   ALLOWED_TAGS: [
@@ -20,7 +21,12 @@ const SANITISER_OPTIONS = {
 export function Markdown({ text }: { text: string }): VNode {
   // Blocks are only ever added at the end, so their order identifies them.
   const blocks = renderBlocks(text).map((html) => h(Block, { html }));
-  return <div class="markdown">{blocks}</div>;
+  const element = useKeptSelection();
+  return (
+    <div class="markdown" ref={element}>
+      {blocks}
+    </div>
+  );
 }
 
 const Block = memo(({ html }: { html: string }): VNode => {

@@ -31,7 +31,7 @@ export function FindBar({ transcript, viewport, onFind }: FindBarProps): VNode |
   useEffect(() => {
     const open = (event: KeyboardEvent): void => {
       const isFind = event.key.toLowerCase() === 'f' && event[FIND_KEY];
-      if (!isFind || event.shiftKey || event.altKey) return;
+      if (!isFind || event.shiftKey || event.altKey || !viewport.current?.clientHeight) return;
       event.preventDefault();
       // VS Code would otherwise open the editor's own Find.
       event.stopPropagation();

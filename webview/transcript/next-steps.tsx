@@ -38,7 +38,7 @@ function RewindMark({ rewound: { isUndo } }: { rewound: Rewound }): VNode {
   return (
     <p class="remark">
       <Icon name="discard" />
-      <span>{isUndo ? 'The rewind was undone' : 'Rewound'}</span>
+      <span>{isUndo ? 'Rewind undone' : 'Rewound'}</span>
       <button type="button" class="link" onClick={() => setAsking(true)}>
         {action}
       </button>

@@ -16,8 +16,8 @@ const SCOPES: { value: RewindScope; label: string }[] = [
 ];
 
 const RESEND_SCOPES: typeof SCOPES = [
-  { value: 'both', label: 'Rewind the code too' },
-  { value: 'conversation', label: 'Keep the code' },
+  { value: 'both', label: 'Rewind code' },
+  { value: 'conversation', label: 'Keep code' },
 ];
 
 interface CardProps {
