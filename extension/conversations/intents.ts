@@ -63,5 +63,7 @@ export async function performOnConversation(
     }
     case 'open-mention':
       return openMention(folder ?? '', intent.path, intent.line);
+    case 'stop-command':
+      return server.request('oxagen/stopCommand', { conversationId, callId: intent.callId });
   }
 }

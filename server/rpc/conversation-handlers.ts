@@ -25,7 +25,10 @@ export function conversationHandlers(
       await renameConversation(requireRoot(host), conversationId, title);
     },
     async 'oxagen/deleteConversation'({ conversationId }, host) {
-      await sessions.get(conversationId)?.close();
+      const session = sessions.get(conversationId);
+      await session?.close();
+      // Nothing would be left to stop them from.
+      for (const stop of session?.commands.values() ?? []) stop();
       sessions.delete(conversationId);
       await deleteConversation(requireRoot(host), conversationId);
     },

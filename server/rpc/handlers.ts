@@ -45,14 +45,6 @@ export function createHandlers(
 ): { handlers: Record<string, Handler>; stopAll(): Promise<void> } {
   const sessions = new Map<string, Session>();
   const saved = new SavedFiles();
-  /** Background commands outlive a session that is no longer shown. */
-  const running = new Map<string, Map<string, () => void>>();
-
-  function runningIn(conversationId: string): Map<string, () => void> {
-    const commands = running.get(conversationId) ?? new Map();
-    running.set(conversationId, commands);
-    return commands;
-  }
 
   function sessionFor(id: string, host: Host): Session {
     const root = requireRoot(host);
@@ -93,7 +85,7 @@ export function createHandlers(
     async 'oxagen/open'({ conversationId }, host) {
       // Conversations that are neither shown nor running need not stay in memory.
       for (const [id, session] of sessions) {
-        if (id === conversationId || session.isRunning) continue;
+        if (id === conversationId || session.isRunning || session.commands.size > 0) continue;
         sessions.delete(id);
         void session.close();
       }
@@ -104,7 +96,6 @@ export function createHandlers(
       const surroundings = {
         editor: bridge.forTurn(requireRoot(host), params.conversationId),
         savedSince: saved.since,
-        running: runningIn(params.conversationId),
         skipsUnapproved: host.isRestricted,
       };
       await sessionFor(params.conversationId, host).send(params, surroundings, () =>
@@ -115,7 +106,7 @@ export function createHandlers(
       saved.note(await realPath(path));
     },
     async 'oxagen/stopCommand'({ conversationId, callId }) {
-      running.get(conversationId)?.get(callId)?.();
+      sessions.get(conversationId)?.commands.get(callId)?.();
     },
     async 'oxagen/stop'({ conversationId }) {
       await sessions.get(conversationId)?.stop();

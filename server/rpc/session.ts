@@ -17,6 +17,8 @@ const FOLLOW_MS = 500;
 export class Session {
   /** What the person chose. Without it, the settings' default applies. */
   mode: Mode | undefined;
+  /** The way to stop each command that was left running, by its call. */
+  readonly commands = new Map<string, () => void>();
   private readonly file: LogFile;
   private readonly events: EventStream;
   private readonly questions = new Map<string, (answer: ApprovalAnswer) => void>();
@@ -70,7 +72,7 @@ export class Session {
   /** Calls `prepare` only once the turn is claimed, so that an early Stop is not lost. */
   async send(
     { text, attachments, mode, agent }: SendParams,
-    surroundings: Pick<TurnRequest, 'savedSince' | 'skipsUnapproved' | 'editor' | 'running'>,
+    surroundings: Pick<TurnRequest, 'savedSince' | 'skipsUnapproved' | 'editor'>,
     prepare: () => Promise<Setup>,
   ): Promise<void> {
     await this.load();
@@ -92,6 +94,7 @@ export class Session {
         attachments,
         agent,
         ...surroundings,
+        running: this.commands,
         startsSession: !this.endSession,
         currentMode: () => this.mode ?? setup.defaultMode,
         approve: this.approve,

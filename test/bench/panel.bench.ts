@@ -55,7 +55,7 @@ export async function* measure() {
     await panel.locator('main').evaluate(watchTasks);
     // Playwright's own selectors would run on the thread that is being measured.
     await panel.until(() =>
-      document.querySelector('.row:last-child').textContent.endsWith('The end.'),
+      document.querySelector('.row:last-child').textContent.includes('The end.'),
     );
     const longest = await panel.locator('main').evaluate(() => window.longestTask);
     yield ['Panel: longest main-thread task while streaming into them', ms(longest)];

@@ -90,9 +90,10 @@ describe('conversations in the panel', () => {
 
   it('lets a turn go on out of sight, and searches, renames, exports and deletes', async () => {
     const { panel } = editor;
-    host.model.play([call('bash', { command: 'touch waited' })]);
+    host.model.play([write('waited', 'yes\n')]);
     await panel.send('left waiting');
     await panel.approval.waitFor();
+    await assertAccessible(panel);
     await editor.newConversation();
     await turn('meanwhile', []);
     await editor.activityIcon.locator('.badge-content', { hasText: '1' }).waitFor();
@@ -156,6 +157,16 @@ describe('conversations in the panel', () => {
       await editor.page.evaluate(() => navigator.clipboard.readText()),
       '\tround(<total>);',
     );
+
+    await editor.newConversation();
+    await showHistory();
+    await item('Fix the cart total').locator('.history-open').click();
+    writeFiles(editor.folder, { go: '' });
+    await panel.sees('42 served');
+    await panel.button('Open the full output').click();
+    await editor.line('42 served').waitFor();
+    await panel.button('Stop this command').click();
+    await panel.sees('ended');
 
     await panel.button('Explored 2 files').click();
     await panel.button(/^Read cart.js/).waitFor();

@@ -25,7 +25,8 @@ export type ConversationIntent =
   /** With `resend`, that text is then sent with the attachments of the rewound message. */
   | { type: 'rewind'; goal: RewindGoal; overwrite: string[]; resend?: string }
   /** `path` is as the model wrote it: whole, from the folder, or only its end. */
-  | { type: 'open-mention'; path: string; line: number };
+  | { type: 'open-mention'; path: string; line: number }
+  | { type: 'stop-command'; callId: string };
 
 export interface ConversationOutcome {
   conversations?: ListedConversation[];

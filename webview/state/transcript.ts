@@ -169,9 +169,14 @@ export function applyEvent(transcript: Transcript, event: TurnEvent): Transcript
         { type: 'compaction', text: event.summary },
       ]);
     }
+    case 'background': {
+      const { callId, tail, isRunning } = event;
+      const command = transcript.background.get(callId)?.command ?? commandOf(transcript, callId);
+      const background = new Map(transcript.background).set(callId, { command, tail, isRunning });
+      return { ...transcript, background };
+    }
     case 'rewind':
       return { ...transcript, rewound: event };
-    case 'background':
     case 'change':
       return transcript;
     case 'end':
@@ -240,6 +245,14 @@ function addReply(transcript: Transcript, reply: Reply): Transcript {
 
 const sum = (before: number | null, added: number | null = 0): number | null =>
   before === null || added === null ? null : before + added;
+
+function commandOf(transcript: Transcript, callId: string): string {
+  const row = rowsFrom(transcript, 0).findLast(
+    (each) => each.type === 'call' && each.call.callId === callId,
+  );
+  // A rewind takes its row away, but doesn't stop it.
+  return row?.type === 'call' ? String(row.call.input.command) : 'A background command';
+}
 
 function changeCall(transcript: Transcript, callId: string, change: Partial<CallRow>): Transcript {
   const rows = transcript.open.map((row) =>

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { describeCall } from '../../server/protocol/events.ts';
 import type { ToolResult } from '../../server/protocol/log.ts';
+import { attempt } from '../actions.ts';
 import { Disclosure } from '../controls/disclosure.tsx';
 import { Icon } from '../controls/icon.tsx';
 import type { BackgroundCommand, CallRow } from '../state/transcript.ts';
@@ -32,14 +33,13 @@ export function CallView({ row, background }: CallProps): VNode {
   const state = result?.status ?? (preview ? 'running' : 'queued');
   const { icon, label } = STATES[state];
   const hasFailed = state === 'error' || state === 'invalid' || state === 'refused';
-  const hasEnded = background?.isRunning === false;
-  const summary = hasEnded
-    ? 'ended'
+  const summary = background
+    ? (background.isRunning && 'running') || 'ended'
     : result && (result.summary ?? (state === 'ok' ? undefined : label));
 
   const line = (
     <>
-      <Icon name={icon} />
+      <Icon name={background ? 'terminal' : icon} />
       <span class="verb">{verb}</span>
       <span class="subject" title={subject}>
         <Literal text={subject} />
@@ -49,7 +49,7 @@ export function CallView({ row, background }: CallProps): VNode {
       ) : (
         summary && <span class="summary">{summary}</span>
       )}
-      {summary !== label && <span class="screen-reader-only">{label}</span>}
+      {summary !== label && !background && <span class="screen-reader-only">{label}</span>}
     </>
   );
   return (
@@ -71,6 +71,7 @@ function CallDetails({ row: { call, preview, tail, result }, background }: CallP
       </div>
     );
   }
+  const outputFile = result?.outputFile;
   const isAppliedDiff = preview?.kind === 'diff' && result?.status === 'ok';
   const output = background ? background.tail : result?.text || tail;
   // A call that never ran has no preview, and its line may be too short for what it asked.
@@ -86,6 +87,17 @@ function CallDetails({ row: { call, preview, tail, result }, background }: CallP
       )}
       {preview?.kind === 'diff' && <Diff patch={preview.patch} />}
       {output && !isAppliedDiff && <Output text={output} isFromEnd={preview?.kind === 'command'} />}
+      {outputFile && (
+        <p class="actions full-output">
+          <button
+            type="button"
+            class="link"
+            onClick={() => attempt({ type: 'open-mention', path: outputFile, line: 1 })}
+          >
+            Open the full output
+          </button>
+        </p>
+      )}
       {!output && !asked && preview?.kind !== 'diff' && (
         <pre class="code output" tabIndex={0}>
           {JSON.stringify(call.input, null, 2)}
