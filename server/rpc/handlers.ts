@@ -85,7 +85,7 @@ export function createHandlers(
     async 'oxagen/open'({ conversationId }, host) {
       // Conversations that are neither shown nor running need not stay in memory.
       for (const [id, session] of sessions) {
-        if (id === conversationId || session.isRunning || session.commands.size > 0) continue;
+        if (id === conversationId || !session.isAtRest) continue;
         sessions.delete(id);
         void session.close();
       }

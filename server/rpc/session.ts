@@ -23,6 +23,7 @@ export class Session {
   private readonly events: EventStream;
   private readonly questions = new Map<string, (answer: ApprovalAnswer) => void>();
   private turn: AbortController | undefined;
+  private isStarting = false;
   private ended: Promise<unknown> = Promise.resolve();
   private endSession: (() => Promise<unknown>) | undefined;
   private loading: Promise<unknown> = Promise.resolve();
@@ -39,6 +40,12 @@ export class Session {
 
   get isRunning(): boolean {
     return this.turn !== undefined;
+  }
+
+  /** Nothing more will come of it: no turn runs, here or elsewhere, and no command. */
+  get isAtRest(): boolean {
+    const isBusy = this.isStarting || this.isRunning || this.commands.size > 0;
+    return !isBusy && closingEntries(this.file.entries).length === 0;
   }
 
   async open(): Promise<void> {
@@ -75,7 +82,10 @@ export class Session {
     surroundings: Pick<TurnRequest, 'savedSince' | 'skipsUnapproved' | 'editor'>,
     prepare: () => Promise<Setup>,
   ): Promise<void> {
-    await this.load();
+    this.isStarting = true;
+    await this.load().finally(() => {
+      this.isStarting = false;
+    });
     if (this.turn) {
       const hint = 'Wait for it to finish, or stop it.';
       throw new Failure({ code: 'busy', message: 'A turn is already running.', hint });

@@ -99,6 +99,17 @@ describe('conversations over the wire', () => {
     assert.deepEqual(await titles(), []);
   });
 
+  it('can answer a turn that was left in the moment it was sent', async () => {
+    const place = await world({ steps: [write('a.txt', 'a\n'), { text: 'Done.' }] });
+    const server = await startServer(place);
+    await Promise.all([
+      server.ask('send', { text: 'go', mode: 'ask' }),
+      server.ask('open', { conversationId: 'other' }),
+    ]);
+    await server.ask('answer', { callId: (await server.next('approval')).callId, allow: true });
+    assert.equal((await server.next('end')).status, 'complete');
+  });
+
   it('refuses to rewind a running turn, and stops one to delete it', async () => {
     const { server, ids, model, titles, has } = await twoTurns();
     model.play([{ text: 'Half', stall: true }]);
