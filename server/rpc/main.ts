@@ -1,6 +1,5 @@
 // The language server's process, and the only code that holds the LSP connection.
 import { createConnection, type InitializeParams } from 'vscode-languageserver/node';
-import { problemOf } from '../core/failure.ts';
 import { type EditorState, EVENTS_NOTIFICATION } from '../protocol/rpc.ts';
 import type { Host } from '../runtime/setup.ts';
 import { realPath } from '../workspace/real-path.ts';
@@ -38,14 +37,7 @@ connection.onInitialize(async (params) => {
     },
     bridge,
   );
-  for (const [name, handle] of Object.entries(handlers)) {
-    connection.onRequest(name, (request: unknown) =>
-      handle(request as never).then(
-        (result) => result ?? {},
-        (error) => ({ problem: problemOf(error) }),
-      ),
-    );
-  }
+  for (const [name, handle] of Object.entries(handlers)) connection.onRequest(name, handle);
   connection.onShutdown(stopAll);
   return {
     capabilities: LANGUAGE_CAPABILITIES,

@@ -1,5 +1,7 @@
 // Commands whose output is a list of files, which `xargs` or `$(…)` then hands to another.
-import { HOLE, hasHole } from '../act.ts';
+
+import { HOLE, hasHole, piecesOf } from '../act.ts';
+import type { FileUse } from './file-uses.ts';
 import { gitCommand, hasFlag, programOf, readCommandLine, valuesOf } from './options.ts';
 
 export interface Listing {
@@ -67,4 +69,31 @@ export function listingOf([word, ...args]: string[]): Listing | undefined {
   if (program !== 'grep' || !hasFlag(line, '-l --files-with-matches')) return undefined;
   const roots = line.operands.slice(hasFlag(line, '-e') ? 0 : 1);
   return listing(roots, ALL_FILES, valuesOf(line, '--include'));
+}
+
+/** The listings that one script has made, by the word that stands for their files. */
+export class Listings {
+  private readonly byWord = new Map<string, Listing[]>();
+
+  has(word: string): boolean {
+    return this.byWord.has(word);
+  }
+
+  remember(listing: Listing | undefined): string | undefined {
+    if (listing) this.byWord.set(listing.word, [...(this.byWord.get(listing.word) ?? []), listing]);
+    return listing?.word;
+  }
+
+  /** A use of "any file that was listed" is a use of each file under the listing's folders. */
+  spelledOut(use: FileUse): FileUse[] {
+    const listings =
+      use.kind === 'list' ? undefined : this.byWord.get(piecesOf(use.word).join(HOLE));
+    const each = ({ roots, filters, isEverything }: Listing): FileUse[] =>
+      roots.map((word) => ({
+        ...use,
+        word,
+        sweep: { filters, removes: isEverything && use.kind === 'write' && use.sweep?.removes },
+      }));
+    return listings?.flatMap(each) ?? [use];
+  }
 }

@@ -1,5 +1,4 @@
 // Takes a script apart into every simple command that it could run, and every file that they name.
-import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import {
   type Assignment,
@@ -15,12 +14,13 @@ import { type ExecAct, type FileAct, HOLE, hasHole, OPEN_HOLE, piecesOf } from '
 import type { Boundaries } from '../built-in.ts';
 import { wordsOfPattern } from '../command-pattern.ts';
 import { fileActsOf, type LocatedUse, locate } from './file-acts.ts';
-import { type FileUse, fileUsesOf } from './file-uses.ts';
+import { fileUsesOf } from './file-uses.ts';
 import { commandsIn, inlineCode } from './inline-code.ts';
-import { foundBy, type Listing, listingOf } from './listings.ts';
-import { programOf, programs, readCommandLine } from './options.ts';
+import { foundBy, Listings, listingOf } from './listings.ts';
+import { programOf, readCommandLine } from './options.ts';
 import { isHarmlessVariable, isReadOnly } from './read-only.ts';
 import { Scope } from './scope.ts';
+import { changeScope } from './scope-changes.ts';
 import { expandParts, expandText, expandWord, type WordContext } from './words.ts';
 import { findTests, launchesOf, SHELLS, TRANSPARENT } from './wrappers.ts';
 
@@ -43,9 +43,6 @@ const UNKNOWN_COMMAND: ExecAct = {
   isHarmless: false,
   isAltered: false,
 };
-const SETS_VARIABLES = programs(
-  'read readarray mapfile getopts unset let declare typeset local export readonly printf',
-);
 /** Stands for a hole in text that is parsed again. */
 const UNKNOWN_VARIABLE = '$9';
 
@@ -55,7 +52,7 @@ class ScriptReader {
   readonly commands: ExecAct[] = [];
   readonly uses: LocatedUse[] = [];
   private readonly functions = new Map<string, SyntaxNode>();
-  private readonly listings = new Map<string, Listing[]>();
+  private readonly listings = new Listings();
   /** What the latest command printed, if that is a known list of files. */
   private listed: string | undefined;
   private depth = 0;
@@ -161,25 +158,6 @@ class ScriptReader {
     }
   }
 
-  private remember(listing: Listing | undefined): string | undefined {
-    if (listing)
-      this.listings.set(listing.word, [...(this.listings.get(listing.word) ?? []), listing]);
-    return listing?.word;
-  }
-
-  /** A use of "any file that was listed" is a use of each file under the listing's folders. */
-  private spelledOut(use: FileUse): FileUse[] {
-    const listings =
-      use.kind === 'list' ? undefined : this.listings.get(piecesOf(use.word).join(HOLE));
-    const each = ({ roots, filters, isEverything }: Listing): FileUse[] =>
-      roots.map((word) => ({
-        ...use,
-        word,
-        sweep: { filters, removes: isEverything && use.kind === 'write' && use.sweep?.removes },
-      }));
-    return listings?.flatMap(each) ?? [use];
-  }
-
   private andOr(node: Extract<SyntaxNode, { type: 'AndOr' }>, scope: Scope, input?: string): void {
     let chain = scope;
     for (const [index, each] of node.commands.entries()) {
@@ -212,7 +190,7 @@ class ScriptReader {
       if (command === 'git rev-parse --show-toplevel') return this.bounds.project;
       if (command === 'pwd') return scope.cwd;
       const isPlain = /^[\w\s'"*./-]+$/.test(command);
-      return (isPlain && this.remember(listingOf(wordsOfPattern(command)))) || HOLE;
+      return (isPlain && this.listings.remember(listingOf(wordsOfPattern(command)))) || HOLE;
     };
     return { variable: (name) => scope.variable(name), output, cwd: scope.cwd };
   }
@@ -310,8 +288,8 @@ class ScriptReader {
     }
     if (this.runsOwnOutput(argv, scope)) this.commands.push(UNKNOWN_COMMAND);
     if (launches.length === 0 || name === 'find' || name === 'git') {
-      if (name === 'find') this.remember(foundBy(findTests(args)));
-      const uses = fileUsesOf(argv, input).flatMap((use) => this.spelledOut(use));
+      if (name === 'find') this.listings.remember(foundBy(findTests(args)));
+      const uses = fileUsesOf(argv, input).flatMap((use) => this.listings.spelledOut(use));
       for (const cwd of scope.folders) this.uses.push(...uses.map((use) => ({ ...use, cwd })));
     }
 
@@ -340,13 +318,13 @@ class ScriptReader {
 
     const body = this.functions.get(name);
     if (body) this.nested(() => this.branch(scope, (branch) => this.visit(body, branch, input)));
-    this.changeScope(name, args, scope);
+    changeScope(name, args, scope);
     // These only drop or reorder lines.
     const isFilter =
       /^(sort|uniq|head|tail|grep)$/.test(name) &&
       this.listings.has(input ?? '') &&
       !args.some((word) => /^-\w*[orlc]/.test(word));
-    this.listed = isFilter ? input : this.remember(listingOf(argv));
+    this.listed = isFilter ? input : this.listings.remember(listingOf(argv));
   }
 
   /** Whether a command runs a shell script that this very script wrote. */
@@ -358,27 +336,6 @@ class ScriptReader {
       (use) =>
         use.isRedirect && use.kind === 'write' && locate(use.cwd, use.word) === locate(cwd, script),
     );
-  }
-
-  private changeScope(name: string, args: string[], scope: Scope): void {
-    if (name === 'source' || name === '.' || name === 'shopt' || hasHole(name)) scope.forgetAll();
-    if (SETS_VARIABLES.has(name) && (name !== 'printf' || args[0] === '-v')) {
-      for (const word of args) {
-        const [, variable, value] = /^(\w+)(?:=(.*))?/s.exec(word) ?? [];
-        if (variable)
-          scope.set(
-            variable,
-            name !== 'let' && !args[0]?.startsWith('-') && value !== undefined ? value : HOLE,
-          );
-        else if (hasHole(word[0] ?? '') || (word === '-n' && name !== 'read')) scope.forgetAll();
-      }
-    }
-    if (name !== 'cd' && name !== 'pushd' && name !== 'popd') return;
-    const [target = name === 'cd' ? scope.variable('HOME') : '-'] = readCommandLine(args).operands;
-    const reached = scope.folders.map((cwd) => (target === '-' ? HOLE : locate(cwd, target)));
-    // If the folder isn't there, the script may go on from where it was.
-    const mayFail = reached.some((folder) => !hasHole(folder) && !existsSync(folder));
-    scope.folders = [...new Set([...reached, ...(mayFail ? scope.folders : [])])];
   }
 }
 
