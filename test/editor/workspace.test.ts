@@ -47,9 +47,14 @@ describe('a folder’s settings, in Restricted Mode', () => {
     await editor.panel.button('Open the file').click();
     await editor.page.locator('.statusbar-item', { hasText: 'Ln 3, Col 1' }).waitFor();
   });
+});
 
-  it('lists what needs trust, then chats with a local model and no stored key', async () => {
+describe('a folder that names a local model', () => {
+  const editor = useWindow({ files: { '.oxagen/settings.json': {} }, hasKey: false });
+
+  it('lists what needs trust, then chats with no stored key', async () => {
     const { panel } = editor;
+    await editor.openPanel();
     const local = { baseUrl: `${host.model.url}/v1`, apiKey: host.model.key, models: ['tiny'] };
     writeFiles(editor.folder, { '.oxagen/settings.json': { providers: { local } } });
     await panel.problem.getByRole('listitem').filter({ hasText: host.model.url }).waitFor();
