@@ -1,9 +1,11 @@
 import * as vscode from 'vscode';
+import type { Attachment } from '../server/protocol/attachments.ts';
 import type { ChosenMode } from '../server/protocol/modes.ts';
 import type { ProviderId } from '../server/protocol/providers.ts';
 import type { EventBatch } from '../server/protocol/rpc.ts';
 import type { Intent, IntentOutcome, Picks } from '../webview/messages.ts';
 import type { ChatView } from './chat-view.ts';
+import { Composer } from './composer/composer.ts';
 import { performOnSettings } from './configuration/settings-intents.ts';
 import { performOnConversation } from './conversations/intents.ts';
 import { activeFolder, openFile, workspaceFolders } from './folders.ts';
@@ -19,13 +21,23 @@ export class Chat {
   private readonly leftRunning = new Map<string, { folder?: string; picks: Picks }>();
   private readonly approvals = new vscode.EventEmitter<void>();
   readonly onDidApproveSettings = this.approvals.event;
+  readonly composer: Composer;
 
   constructor(
     private readonly server: ServerLink,
     private readonly view: ChatView,
     private readonly keys: KeyStore,
     private readonly session: SavedSession,
+    storage: string,
   ) {
+    this.composer = new Composer({
+      server,
+      view,
+      session,
+      storage,
+      isRunning: (id) => ['running', 'needs-you'].includes(this.turn.states[id] ?? ''),
+      send: (id, text, attachments) => this.send(text, attachments, id),
+    });
     server.onEvents((batch) => this.relay(batch));
     server.onDidReset(() => {
       this.turn.clear();
@@ -51,6 +63,12 @@ export class Chat {
     }
   }
 
+  /** Adds a chip to the open conversation's draft, and shows the panel. */
+  attach(attachment: Attachment): Promise<void> {
+    this.composer.attach(attachment);
+    return this.view.reveal('chat');
+  }
+
   startNew(): Promise<void> {
     return this.switchTo(this.likeliestFolder());
   }
@@ -64,6 +82,7 @@ export class Chat {
   async forget(conversationId: string): Promise<void> {
     this.turn.forget(conversationId);
     this.session.saveDraft(conversationId, '');
+    this.composer.forget(conversationId);
     if (conversationId === this.conversationId) this.session.switchTo(this.likeliestFolder());
     await this.showSession();
   }
@@ -132,6 +151,8 @@ export class Chat {
         return this.session.saveDraft(intent.conversationId, intent.text);
       case 'send':
         return this.send(intent.text);
+      case 'compose':
+        return this.composer.perform(intent.action);
       case 'stop':
         return this.server.request('oxagen/stop', { conversationId });
       case 'answer': {
@@ -142,6 +163,8 @@ export class Chat {
         return this.pickMode(intent.mode);
       case 'pick-model':
         return this.pick({ model: intent.model });
+      case 'pick-effort':
+        return this.pick({ effort: intent.effort });
       case 'pick-agent':
         return this.pick({ agent: intent.agent });
       case 'pick-folder':
@@ -178,6 +201,7 @@ export class Chat {
     const { conversationId, draft, picks } = this.session;
     this.view.post({ type: 'conversation', conversationId, draft });
     this.view.post({ type: 'picks', picks });
+    this.composer.show();
     this.showFolders();
     this.showTurns();
     await this.load();
@@ -209,13 +233,21 @@ export class Chat {
     this.view.post({ type: 'events', batch, now: Date.now() });
   }
 
-  private async send(text?: string): Promise<IntentOutcome> {
-    const { conversationId, folder, picks } = this.session;
-    this.session.setFolder(folder, true);
+  private async send(
+    text?: string,
+    attachments?: Attachment[],
+    conversationId = this.conversationId,
+  ): Promise<IntentOutcome> {
+    const isOpen = conversationId === this.conversationId;
+    const place = isOpen ? this.session : this.leftRunning.get(conversationId);
+    if (!place) throw new Error('The conversation is no longer open.');
+    const { folder, picks } = place;
+    if (isOpen) this.session.setFolder(folder, true);
     const outcome = await this.server.request('oxagen/send', {
       conversationId,
       folder,
       text,
+      attachments,
       ...picks,
     });
     if (outcome.problem) await this.refreshStatus();

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { Chat } from './chat.ts';
 import { CHAT_VIEW_ID, ChatView } from './chat-view.ts';
 import { registerCommands } from './commands.ts';
+import { registerEditorActions } from './composer/editor-actions.ts';
 import { isConfiguration } from './configuration/documents.ts';
 import { EffectiveSettings } from './configuration/effective-settings.ts';
 import { suggestWhileTyping } from './configuration/suggest-while-typing.ts';
@@ -19,7 +20,14 @@ export function activate(context: vscode.ExtensionContext): void {
     readEditorState(keys),
   );
   const view: ChatView = new ChatView(context.extensionUri, (intent) => chat.handle(intent));
-  const chat = new Chat(server, view, keys, new SavedSession(context.workspaceState));
+  const unsent = vscode.Uri.joinPath(context.storageUri ?? context.globalStorageUri, 'unsent');
+  const chat = new Chat(
+    server,
+    view,
+    keys,
+    new SavedSession(context.workspaceState),
+    unsent.fsPath,
+  );
   const watch = new ConfigurationWatch(server);
   const effectiveSettings = new EffectiveSettings(server);
   runningServer = server;
@@ -44,6 +52,8 @@ export function activate(context: vscode.ExtensionContext): void {
     watch.onDidChange(() => chat.refreshStatus()),
     chat.onDidApproveSettings(() => effectiveSettings.refresh()),
     effectiveSettings.register(watch),
+    chat.composer.watch(),
+    registerEditorActions(chat),
     suggestWhileTyping(server),
     registerCommands({ chat, view, server, keys, watch, effectiveSettings }),
   );

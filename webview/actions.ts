@@ -20,18 +20,6 @@ export function editDraft(text: string): void {
   void request({ type: 'save-draft', conversationId: getState().conversationId, text });
 }
 
-/** The text leaves the composer only once the server has it. */
-export async function sendDraft(): Promise<void> {
-  const { draft: sent, conversationId } = getState();
-  if (!sent.trim() || !(await startTurn(sent))) return;
-  const now = getState();
-  if (now.conversationId !== conversationId) {
-    void request({ type: 'save-draft', conversationId, text: '' });
-  } else if (now.draft.startsWith(sent)) {
-    editDraft(now.draft.slice(sent.length));
-  }
-}
-
 /** Goes on with a turn that failed or was stopped. */
 export function resumeTurn(): void {
   void startTurn();
@@ -43,11 +31,10 @@ export function stopTurn(): void {
   if (transcript?.turn || isSending) void attempt({ type: 'stop' });
 }
 
-async function startTurn(text?: string): Promise<boolean> {
+async function startTurn(): Promise<void> {
   const { transcript, isSending } = getState();
-  if (transcript?.turn || isSending) return false;
+  if (transcript?.turn || isSending) return;
   dispatch({ type: 'sending', isSending: true });
-  const hasStarted = await attempt({ type: 'send', text });
+  await attempt({ type: 'send' });
   dispatch({ type: 'sending', isSending: false });
-  return hasStarted;
 }

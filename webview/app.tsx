@@ -13,6 +13,7 @@ import { Announcer } from './transcript/announcer.tsx';
 import { Pinned } from './transcript/pinned.tsx';
 import { TranscriptView } from './transcript/transcript-view.tsx';
 import { Usage } from './transcript/usage.tsx';
+import { Verbose } from './transcript/verbose.ts';
 import { Welcome } from './welcome.tsx';
 
 export function App(): VNode {
@@ -34,12 +35,14 @@ export function App(): VNode {
       <div class="chat" hidden={!showsChat}>
         <OtherTurns state={state} />
         {transcript && !isEmpty(state) && (
-          <TranscriptView
-            key={state.conversationId}
-            conversationId={state.conversationId}
-            transcript={transcript}
-            isSending={state.isSending}
-          />
+          <Verbose.Provider value={state.isVerbose === true}>
+            <TranscriptView
+              key={state.conversationId}
+              conversationId={state.conversationId}
+              transcript={transcript}
+              isSending={state.isSending}
+            />
+          </Verbose.Provider>
         )}
         {isEmpty(state) && status && (transcript || problem) && <Welcome keys={status.keys} />}
       </div>

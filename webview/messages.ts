@@ -1,9 +1,11 @@
 // What the panel and the extension say to each other. Types only: both sides import this file.
+import type { Effort } from '../server/protocol/effort.ts';
 import type { ApprovalAnswer } from '../server/protocol/events.ts';
 import type { ChosenMode } from '../server/protocol/modes.ts';
 import type { Problem, Remedy } from '../server/protocol/problem.ts';
 import type { ProviderId } from '../server/protocol/providers.ts';
 import type { EventBatch, Status } from '../server/protocol/rpc.ts';
+import type { ComposerAction, ComposerOutcome, TrayView } from './composer/messages.ts';
 import type { ConversationIntent, ConversationOutcome, TurnState } from './history/messages.ts';
 import type { SettingsIntent, SettingsOutcome } from './settings/messages.ts';
 
@@ -14,7 +16,7 @@ export interface PanelProblem extends Omit<Problem, 'remedy'> {
   remedy?: PanelRemedy;
 }
 
-export interface IntentOutcome extends SettingsOutcome, ConversationOutcome {
+export interface IntentOutcome extends ComposerOutcome, SettingsOutcome, ConversationOutcome {
   problem?: PanelProblem;
   /** Where `shareKey` put the key. */
   file?: string;
@@ -24,6 +26,7 @@ export interface IntentOutcome extends SettingsOutcome, ConversationOutcome {
 export interface Picks {
   mode?: ChosenMode;
   model?: string;
+  effort?: Effort;
   agent?: string;
 }
 
@@ -43,10 +46,12 @@ export type Intent =
   | { type: 'refresh-status' }
   | { type: 'save-draft'; conversationId: string; text: string }
   | { type: 'send'; text?: string }
+  | { type: 'compose'; action: ComposerAction }
   | { type: 'stop' }
   | ({ type: 'answer'; callId: string } & ApprovalAnswer)
   | { type: 'pick-mode'; mode: ChosenMode }
   | { type: 'pick-model'; model?: string }
+  | { type: 'pick-effort'; effort?: Effort }
   | { type: 'pick-agent'; agent?: string }
   | { type: 'pick-folder'; folder: string }
   | { type: 'save-key'; provider: ProviderId; key: string }
@@ -65,6 +70,7 @@ export interface ToExtension {
 
 export type Update =
   | { type: 'conversation'; conversationId: string; draft: string }
+  | { type: 'tray'; tray: TrayView }
   | { type: 'picks'; picks: Picks }
   | { type: 'turns'; turns: Record<string, TurnState> }
   /** `folder` is the path of the one that the conversation belongs to. */

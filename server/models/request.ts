@@ -1,14 +1,14 @@
 // What differs between vendors in a request. The SDK maps `reasoning` to each one's own control.
+
 import type {
   LanguageModelV4CallOptions,
   LanguageModelV4Message,
   SharedV4ProviderOptions,
 } from '@ai-sdk/provider';
 import type { ModelRequest } from '../core/model.ts';
+import type { Effort } from '../protocol/effort.ts';
 import { splitSlug } from '../protocol/model-names.ts';
 import type { Route } from './route.ts';
-
-export type Effort = 'low' | 'medium' | 'high' | 'xhigh' | 'max';
 
 export interface Tuning {
   effort?: Effort;

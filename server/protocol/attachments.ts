@@ -12,3 +12,10 @@ export type Attachment = {
 
 /** In base64 this is just under the 5 MB that Anthropic takes. */
 export const LARGEST_IMAGE = 3_750_000;
+
+export interface FoundPath {
+  /** From the folder, with forward slashes. A folder's ends in one. */
+  path: string;
+  /** Lower is better. Ranks from different folders can be compared. */
+  rank: number;
+}

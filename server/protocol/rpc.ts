@@ -1,8 +1,9 @@
 // The methods that Oxagen adds to the language server protocol.
 
-import type { Attachment } from './attachments.ts';
+import type { Attachment, FoundPath } from './attachments.ts';
 import type { ConfigurationRequests, ListedDefinition } from './configuration-requests.ts';
 import type { ConversationRequests } from './conversation-requests.ts';
+import type { Effort } from './effort.ts';
 import type { ApprovalAnswer, TurnEvent } from './events.ts';
 import type { ChosenMode, Mode } from './modes.ts';
 import type { Problem } from './problem.ts';
@@ -68,6 +69,7 @@ export interface SendParams extends InFolder {
   attachments?: Attachment[];
   mode?: ChosenMode;
   model?: string;
+  effort?: Effort;
   agent?: string;
 }
 
@@ -93,6 +95,11 @@ export interface ChatRequests {
   'oxagen/open': Method<InFolder & { conversationId: string }, Outcome>;
   /** Answers once the turn has begun. With a problem it never began, and nothing was stored. */
   'oxagen/send': Method<SendParams, Outcome>;
+  /** The best matches for `@`. `changedAt` is when the client last saw a file come or go. */
+  'oxagen/findPaths': Method<
+    InFolder & { query: string; changedAt?: number },
+    Outcome & { paths?: FoundPath[] }
+  >;
   /** The person saved a file. If a command is running, that change is not the command's. */
   'oxagen/saved': Method<{ path: string }, Outcome>;
   'oxagen/stopCommand': Method<{ conversationId: string; callId: string }, Outcome>;

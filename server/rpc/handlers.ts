@@ -99,8 +99,12 @@ export function createHandlers(
         skipsUnapproved: host.isRestricted,
       };
       await sessionFor(params.conversationId, host).send(params, surroundings, () =>
-        loadSetup(host, [{ workerModel: params.model }]),
+        loadSetup(host, [{ workerModel: params.model, effort: params.effort }]),
       );
+    },
+    async 'oxagen/findPaths'({ query, changedAt }, host) {
+      const { findPaths } = await import('../workspace/file-finder.ts');
+      return { paths: await findPaths(requireRoot(host), query, changedAt) };
     },
     async 'oxagen/saved'({ path }) {
       saved.note(await realPath(path));

@@ -3,10 +3,10 @@ import { schemaAt } from '../config/schema.ts';
 import { messageOf } from '../core/failure.ts';
 import type { Model } from '../core/model.ts';
 import { withCost } from '../models/cost.ts';
-import type { Effort } from '../models/request.ts';
 import { withRetry } from '../models/retry.ts';
 import { type Route, routeTo } from '../models/route.ts';
 import { connectModel } from '../models/sdk-model.ts';
+import type { Effort } from '../protocol/effort.ts';
 import type { Selection } from './selection.ts';
 import type { Setup } from './setup.ts';
 

@@ -70,7 +70,8 @@ describe('a turn in the panel', () => {
     await panel.approval.waitFor();
     await page.keyboard.type('y 1 then');
     await page.keyboard.press('Enter');
-    await panel.draftIs('y 1 then');
+    await panel.locator('.queue', { hasText: 'y 1 then' }).waitFor();
+    await panel.button('Remove').click();
     const shown = await panel.approval.locator('.command').textContent();
     assert.equal(shown, 'touch made # U+202EevilU+200B');
 

@@ -1,73 +1,109 @@
 import type { VNode } from 'preact';
-import { editDraft, sendDraft, show, stopTurn } from '../actions.ts';
+import { useState } from 'preact/hooks';
+import { editDraft, show, stopTurn } from '../actions.ts';
 import { IconButton } from '../controls/icon.tsx';
-import { isPlainEnter } from '../controls/keyboard.ts';
+import { isEnter } from '../controls/keyboard.ts';
 import { useRequestedFocus } from '../controls/use-requested-focus.ts';
 import type { PanelState } from '../state/panel.ts';
+import { canSend, sendDraft } from './actions.ts';
+import { Chips } from './chips.tsx';
+import { Help } from './help.tsx';
+import { useMentionMenu } from './mention-menu.tsx';
+import { withPanelCommands } from './panel-commands.ts';
+import { onPaste } from './paste.ts';
 import { ModelPicker, ModePicker } from './pickers.tsx';
+import { Queue } from './queue.tsx';
 import { pendingHint } from './slash-commands.ts';
 import { useSlashMenu } from './slash-menu.tsx';
+import { useRecall } from './use-recall.ts';
 
 /** This many characters make the field as tall as it gets. */
 const FILLS_THE_FIELD = 5000;
 
 export function Composer({ state }: { state: PanelState }): VNode {
-  const { draft, transcript, focusRequests } = state;
+  const { draft, tray, transcript, focusRequests } = state;
   const field = useRequestedFocus<HTMLTextAreaElement>(focusRequests);
   const isRunning = transcript?.turn !== undefined;
-  const commands = state.status?.commands ?? [];
+  const commands = withPanelCommands(state.status?.commands);
   const slashMenu = useSlashMenu(draft, commands);
+  const [caret, setCaret] = useState(0);
+  const mentionMenu = useMentionMenu(draft, Math.min(caret, draft.length), field);
+  const menu = slashMenu.view ? slashMenu : mentionMenu;
+  const recalls = useRecall();
+  const [sendKey, lineKey] = tray.sendsOnShiftEnter
+    ? ['Shift+Enter', 'Enter']
+    : ['Enter', 'Shift+Enter'];
   const hint = pendingHint(draft, commands);
 
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (slashMenu.takes(event) || !isPlainEnter(event)) return;
+    if ((field.current && recalls(event, field.current)) || menu.takes(event)) return;
+    if (!isEnter(event) || event.shiftKey !== tray.sendsOnShiftEnter) return;
     event.preventDefault();
-    void sendDraft();
+    if (!menu.view) void sendDraft();
   };
+  const followCaret = (): void => setCaret(field.current?.selectionEnd ?? 0);
   const thenFocus = (action: () => unknown) => (): void => {
     action();
     show('chat');
   };
 
   return (
-    <div class="composer">
-      {!state.menu && slashMenu.view}
-      {/* The style sheet grows the field by laying an unseen copy of the text behind it. */}
-      <div class="growing" data-text={draft.slice(0, FILLS_THE_FIELD)}>
-        {hint && (
-          <p class="argument-hint" aria-hidden="true">
-            <span>{draft}</span>
-            {hint}
-          </p>
-        )}
-        <textarea
-          ref={field}
-          rows={1}
-          dir="auto"
-          aria-label="Message"
-          aria-autocomplete="list"
-          aria-controls={slashMenu.activeId && 'choices'}
-          aria-activedescendant={slashMenu.activeId}
-          placeholder={isRunning ? 'Draft your next message' : 'Ask, or type / for commands'}
-          value={draft}
-          onInput={(event) => editDraft(event.currentTarget.value)}
-          onKeyDown={onKeyDown}
-        />
-      </div>
-      <div class="toolbar">
-        <ModePicker state={state} />
-        <ModelPicker state={state} />
-        {isRunning ? (
-          <IconButton icon="stop-circle" label="Stop (Esc)" onClick={thenFocus(stopTurn)} />
-        ) : (
-          <IconButton
-            icon="send"
-            label="Send (Enter)"
-            disabled={!draft.trim() || state.isSending}
-            onClick={thenFocus(sendDraft)}
+    <>
+      {state.showsHelp && <Help sendKey={sendKey} lineKey={lineKey} />}
+      <Queue queue={tray.queue} isRunning={isRunning} />
+      <div class="composer">
+        {!state.menu && menu.view}
+        <Chips chips={tray.chips} />
+        {/* The style sheet grows the field by laying an unseen copy of the text behind it. */}
+        <div class="growing" data-text={draft.slice(0, FILLS_THE_FIELD)}>
+          {hint && (
+            <p class="argument-hint" aria-hidden="true">
+              <span>{draft}</span>
+              {hint}
+            </p>
+          )}
+          <textarea
+            ref={field}
+            rows={1}
+            dir="auto"
+            aria-label="Message"
+            aria-autocomplete="list"
+            aria-controls={menu.activeId && 'choices'}
+            aria-activedescendant={menu.activeId}
+            placeholder={isRunning ? 'Queue your next message' : 'Ask, @ to attach, / for commands'}
+            value={draft}
+            onInput={(event) => {
+              followCaret();
+              editDraft(event.currentTarget.value);
+            }}
+            onKeyUp={followCaret}
+            onClick={followCaret}
+            onPaste={onPaste}
+            onKeyDown={onKeyDown}
           />
-        )}
+        </div>
+        <div class="toolbar">
+          <ModePicker state={state} />
+          <ModelPicker state={state} />
+          {isRunning && canSend(state) && (
+            <IconButton
+              icon="list-ordered"
+              label={`Queue (${sendKey})`}
+              onClick={thenFocus(sendDraft)}
+            />
+          )}
+          {isRunning ? (
+            <IconButton icon="stop-circle" label="Stop (Esc)" onClick={thenFocus(stopTurn)} />
+          ) : (
+            <IconButton
+              icon="send"
+              label={`Send (${sendKey})`}
+              disabled={!canSend(state)}
+              onClick={thenFocus(sendDraft)}
+            />
+          )}
+        </div>
       </div>
-    </div>
+    </>
   );
 }

@@ -1,9 +1,11 @@
 // The row under the composer: where the conversation runs, as whom, and how confined.
+
 import type { VNode } from 'preact';
 import { attempt } from '../actions.ts';
 import { Icon } from '../controls/icon.tsx';
 import { currentMode, isEmpty, type PanelState } from '../state/panel.ts';
 import type { Choice } from './choice-list.tsx';
+import { EffortPicker } from './effort-picker.tsx';
 import { Picker } from './picker.tsx';
 
 export function Options({ state }: { state: PanelState }): VNode {
@@ -11,6 +13,7 @@ export function Options({ state }: { state: PanelState }): VNode {
     <div class="toolbar options">
       {state.folders.length > 1 && <FolderPicker state={state} />}
       <AgentPicker state={state} />
+      <EffortPicker state={state} />
       <SandboxPicker state={state} />
     </div>
   );

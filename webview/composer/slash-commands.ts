@@ -2,12 +2,21 @@ import type { ListedDefinition } from '../../server/protocol/configuration-reque
 
 const MOST_SHOWN = 100;
 
+export interface SlashCommand
+  extends Pick<
+    ListedDefinition,
+    'name' | 'description' | 'argumentHint' | 'source' | 'error' | 'hidden'
+  > {
+  /** The panel carries it out, and the server never hears of it. */
+  isPanels?: boolean;
+}
+
 /** What a draft that is only the start of `/name` can become, the best first. */
-export function matchingCommands(draft: string, commands: ListedDefinition[]): ListedDefinition[] {
+export function matchingCommands(draft: string, commands: SlashCommand[]): SlashCommand[] {
   if (!/^\/\S*$/.test(draft)) return [];
   const comparable = (text: string): string => text.normalize().toLowerCase();
   const typed = comparable(draft.slice(1));
-  const rankOf = ({ name }: ListedDefinition): number =>
+  const rankOf = ({ name }: SlashCommand): number =>
     comparable(name) === typed ? 0 : comparable(name).startsWith(typed) ? 1 : 2;
   return commands
     .filter(({ name, hidden }) => !hidden && comparable(name).includes(typed))
@@ -16,6 +25,6 @@ export function matchingCommands(draft: string, commands: ListedDefinition[]): L
 }
 
 /** The hint of a command whose name is complete, until its arguments are begun. */
-export function pendingHint(draft: string, commands: ListedDefinition[]): string | undefined {
+export function pendingHint(draft: string, commands: SlashCommand[]): string | undefined {
   return commands.find(({ name }) => draft === `/${name} `)?.argumentHint;
 }

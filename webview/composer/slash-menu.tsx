@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import type { ListedDefinition } from '../../server/protocol/configuration-requests.ts';
 import { editDraft } from '../actions.ts';
 import { isPlainEnter } from '../controls/keyboard.ts';
 import { type Choice, ChoiceList, stepped } from './choice-list.tsx';
-import { matchingCommands } from './slash-commands.ts';
+import { runPanelCommand } from './panel-commands.ts';
+import { matchingCommands, type SlashCommand } from './slash-commands.ts';
 
-interface SlashMenu {
+export interface TypingMenu {
   /** Absent while the menu is closed. */
   view?: VNode;
   activeId?: string;
@@ -16,8 +16,13 @@ interface SlashMenu {
 
 const complete = ({ value }: Choice): void => editDraft(`/${value} `);
 
+/** The panel's own commands need no argument, so they run at once. */
+function choose(choice: Choice): void {
+  if (!runPanelCommand(`/${choice.value}`)) complete(choice);
+}
+
 /** The menu of `/` commands. The focus stays in the composer, which passes on its keys. */
-export function useSlashMenu(draft: string, commands: ListedDefinition[]): SlashMenu {
+export function useSlashMenu(draft: string, commands: SlashCommand[]): TypingMenu {
   const list = useRef<HTMLDivElement>(null);
   // Typing starts the menu afresh.
   const fresh = { draft, active: 0, isDismissed: false };
@@ -35,7 +40,7 @@ export function useSlashMenu(draft: string, commands: ListedDefinition[]): Slash
       error,
     }),
   );
-  if (state.isDismissed || (choices.length === 0 && draft !== '/')) return { takes: () => false };
+  if (state.isDismissed || choices.length === 0) return { takes: () => false };
   const active = Math.min(state.active, choices.length - 1);
   const activate = (index: number): void => setLast({ ...fresh, active: index });
 
@@ -45,9 +50,9 @@ export function useSlashMenu(draft: string, commands: ListedDefinition[]): Slash
     const next = choice && stepped(event.key, active, choices.length);
     const isTab = event.key === 'Tab' && !event.shiftKey;
     if (next !== undefined) activate(next);
-    else if (choice && (isTab || isPlainEnter(event))) complete(choice);
-    else if (event.key === 'Escape' || isPlainEnter(event))
-      setLast({ ...fresh, isDismissed: true });
+    else if (choice && isTab) complete(choice);
+    else if (choice && isPlainEnter(event)) choose(choice);
+    else if (event.key === 'Escape') setLast({ ...fresh, isDismissed: true });
     else return false;
     event.preventDefault();
     return true;
@@ -55,18 +60,15 @@ export function useSlashMenu(draft: string, commands: ListedDefinition[]): Slash
 
   const view = (
     <div class="menu slash">
-      {choices.length === 0 && (
-        <p class="muted">No commands yet. “Oxagen: New Command” adds one.</p>
-      )}
       <ChoiceList
         list={list}
         name="Commands"
         choices={choices}
         active={active}
         onActivate={activate}
-        onPick={complete}
+        onPick={choose}
       />
     </div>
   );
-  return { view, activeId: choices.length > 0 ? `choice-${active}` : undefined, takes };
+  return { view, activeId: `choice-${active}`, takes };
 }

@@ -1,16 +1,20 @@
 import type { Mode } from '../../server/protocol/modes.ts';
 import type { Status } from '../../server/protocol/rpc.ts';
+import type { TrayView } from '../composer/messages.ts';
 import type { TurnState } from '../history/messages.ts';
 import type { Folder, PanelProblem, Picks, Screen, Update } from '../messages.ts';
 import { applyEvent, EMPTY_TRANSCRIPT, rowCount, type Transcript } from './transcript.ts';
 
-export type Menu = 'mode' | 'model' | 'agent' | 'folder' | 'sandbox';
+export type Menu = 'mode' | 'model' | 'effort' | 'agent' | 'folder' | 'sandbox';
 
 export interface PanelState {
   conversationId: string;
   /** Absent until the server has sent the conversation. */
   transcript?: Transcript;
   draft: string;
+  tray: TrayView;
+  showsHelp?: boolean;
+  isVerbose?: boolean;
   isSending: boolean;
   picks: Picks;
   /** Of every conversation in this window that isn't at rest. */
@@ -33,6 +37,8 @@ export interface PanelState {
 export type Change =
   | Update
   | { type: 'draft'; text: string }
+  | { type: 'help'; showsHelp: boolean }
+  | { type: 'verbose'; isVerbose: boolean }
   | { type: 'sending'; isSending: boolean }
   | { type: 'menu'; menu?: Menu }
   | { type: 'skip-key' };
@@ -40,6 +46,7 @@ export type Change =
 export const INITIAL_STATE: PanelState = {
   conversationId: '',
   draft: '',
+  tray: { chips: [], queue: [], sendsOnShiftEnter: false },
   isSending: false,
   picks: {},
   turns: {},
@@ -90,8 +97,14 @@ export function applyChange(state: PanelState, change: Change, now: number): Pan
       return { ...state, screen: change.screen, focusRequests: state.focusRequests + 1 };
     case 'draft':
       return { ...state, draft: change.text };
+    case 'tray':
+      return { ...state, tray: change.tray };
+    case 'help':
+      return { ...state, showsHelp: change.showsHelp };
+    case 'verbose':
+      return { ...state, isVerbose: change.isVerbose };
     case 'sending':
-      return { ...state, isSending: change.isSending };
+      return { ...state, isSending: change.isSending, showsHelp: false };
     case 'skip-key':
       return { ...state, hasSkippedKey: true };
     case 'menu':

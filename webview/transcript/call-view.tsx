@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { useContext } from 'preact/hooks';
 import { describeCall } from '../../server/protocol/events.ts';
 import type { ToolResult } from '../../server/protocol/log.ts';
 import { attempt } from '../actions.ts';
@@ -9,6 +10,7 @@ import { Diff, LineCounts } from '../text/diff.tsx';
 import { Literal } from '../text/literal.tsx';
 import { Output } from './output.tsx';
 import { TodoList } from './todo-list.tsx';
+import { Verbose } from './verbose.ts';
 
 interface CallProps {
   row: CallRow;
@@ -29,6 +31,7 @@ const STATES: Record<CallState, { icon: string; label: string }> = {
 
 export function CallView({ row, background }: CallProps): VNode {
   const { call, preview, tail, result } = row;
+  const isVerbose = useContext(Verbose);
   const { verb, subject } = describeCall(call);
   const state = result?.status ?? (preview ? 'running' : 'queued');
   const { icon, label } = STATES[state];
@@ -56,7 +59,9 @@ export function CallView({ row, background }: CallProps): VNode {
     <Disclosure
       class={`call ${state}`}
       line={line}
-      isOpenByDefault={hasFailed || (state === 'running' && Boolean(tail)) || background?.isRunning}
+      isOpenByDefault={
+        isVerbose || hasFailed || (state === 'running' && Boolean(tail)) || background?.isRunning
+      }
     >
       <CallDetails row={row} background={background} />
     </Disclosure>

@@ -1,10 +1,11 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useContext, useLayoutEffect, useState } from 'preact/hooks';
 import { Icon } from '../controls/icon.tsx';
 import { type CallRow, isUnfinished } from '../state/transcript.ts';
 import { describeReads } from './groups.ts';
 import { RowFrame } from './row-frame.tsx';
 import { RowView } from './row-view.tsx';
+import { Verbose } from './verbose.ts';
 
 interface ReadGroupProps {
   reads: CallRow[];
@@ -15,7 +16,9 @@ interface ReadGroupProps {
 
 /** A lone read is drawn here too, so that it stays as the user left it when another joins it. */
 export function ReadGroup({ reads, position, found }: ReadGroupProps): VNode {
-  const [isChosen, setChosen] = useState(false);
+  const isVerbose = useContext(Verbose);
+  const [chosen, setChosen] = useState<boolean>();
+  const isChosen = chosen ?? isVerbose;
   const holdsMatch = found !== undefined && found >= position && found < position + reads.length;
   useLayoutEffect(() => {
     if (holdsMatch) setChosen(true);
