@@ -1,5 +1,16 @@
 import { chmod, mkdir, writeFile } from 'node:fs/promises';
-import { build, transform } from 'esbuild';
+import { Module } from 'node:module';
+import { basename } from 'node:path';
+import { Script } from 'node:vm';
+import { build, type Plugin, transform } from 'esbuild';
+
+/** Zod's translations are most of its size, and nothing picks one. */
+const withoutZodLocales: Plugin = {
+  name: 'without-zod-locales',
+  setup(bundler) {
+    bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: 'export {};' }));
+  },
+};
 
 /**
  * Bundles the command and the language server so that each `import()` loads on first use.
@@ -7,7 +18,7 @@ import { build, transform } from 'esbuild';
  */
 export async function bundleServer(): Promise<void> {
   const { outputFiles } = await build({
-    entryPoints: { oxagen: 'server/cli/main.ts', server: 'server/rpc/main.ts' },
+    entryPoints: { oxagen: 'server/cli/launch.ts', server: 'server/rpc/main.ts' },
     outdir: 'dist',
     outExtension: { '.js': '.cjs' },
     chunkNames: 'chunks/[name]-[hash]',
@@ -18,6 +29,13 @@ export async function bundleServer(): Promise<void> {
     target: 'node20',
     // jsonc-parser's CommonJS build hides its imports from bundlers.
     mainFields: ['module', 'main'],
+    define: {
+      // The stand-in would look at the real one.
+      'globalThis.Headers': 'undefined',
+      BUILT_WITH: JSON.stringify(`${process.version} ${process.platform} ${process.arch}`),
+    },
+    inject: ['scripts/build/headers.ts'],
+    plugins: [withoutZodLocales],
     write: false,
   });
   await mkdir('dist/chunks', { recursive: true });
@@ -32,6 +50,11 @@ export async function bundleServer(): Promise<void> {
         minify: true,
       });
       await writeFile(path, code);
+      const filename = basename(path);
+      if (filename === 'oxagen.cjs') return;
+      const script = new Script(Module.wrap(code), { filename });
+      // For server/cli/launch.ts.
+      await writeFile(`${path}.bytecode`, script.createCachedData());
     }),
   );
   await chmod('dist/oxagen.cjs', 0o755);

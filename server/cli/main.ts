@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { version } from '../../package.json';
 import { problemOf } from '../core/failure.ts';
 import { HELP, parseArguments } from './arguments.ts';

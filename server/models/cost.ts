@@ -3,8 +3,13 @@ import type { Reply, Usage } from '../protocol/log.ts';
 import { splitSlug, vendorId } from '../protocol/model-names.ts';
 import type { Route } from './route.ts';
 
+const loadPrices = (): Promise<typeof import('@pydantic/genai-prices')> =>
+  import('@pydantic/genai-prices');
+/** By then the first request is out, and a model is still thinking. */
+const LOAD_PRICES_AFTER_MS = 150;
+
 async function costOf(route: Route, usage: Usage): Promise<Pick<Reply, 'costUsd' | 'window'>> {
-  const { calcPrice } = await import('@pydantic/genai-prices');
+  const { calcPrice } = await loadPrices();
   const tokens = {
     input_tokens: usage.inputTokens,
     cache_read_tokens: usage.cacheReadTokens,
@@ -29,6 +34,7 @@ async function costOf(route: Route, usage: Usage): Promise<Pick<Reply, 'costUsd'
 }
 
 export function withCost(model: Model, route: Route): Model {
+  setTimeout(loadPrices, LOAD_PRICES_AFTER_MS).unref();
   return {
     slug: model.slug,
     async reply(request, onProgress, signal) {

@@ -1,5 +1,6 @@
 // The `fetch` that providers get. Node's own costs a third more memory and knows no proxy.
 import type { Agent, IncomingMessage } from 'node:http';
+import { text } from 'node:stream/consumers';
 import { Failure } from '../core/failure.ts';
 import type { Environment } from '../core/paths.ts';
 import type { ProxySettings } from '../protocol/rpc.ts';
@@ -37,6 +38,7 @@ export async function proxyAgent(target: URL, { env, proxy }: Network): Promise<
     : new (await import('http-proxy-agent')).HttpProxyAgent(address, options);
 }
 
+/** As much of a `Response` as providers use, because the real one loads all of undici. */
 function responseOf(incoming: IncomingMessage, stall: NodeJS.Timeout): Response {
   const body = new ReadableStream<Uint8Array>({
     start(controller) {
@@ -56,7 +58,15 @@ function responseOf(incoming: IncomingMessage, stall: NodeJS.Timeout): Response 
     },
   });
   const headers = Object.entries(incoming.headers).map(([name, value]) => [name, String(value)]);
-  return new Response(body, { status: incoming.statusCode, headers: Object.fromEntries(headers) });
+  const { statusCode: status = 0, statusMessage: statusText = '' } = incoming;
+  return {
+    ok: status >= 200 && status < 300,
+    status,
+    statusText,
+    headers: new Headers(Object.fromEntries(headers)),
+    body,
+    text: () => text(body),
+  } as Response;
 }
 
 /** For one endpoint. It follows no redirect, so a key goes only where it was meant to. */
@@ -94,11 +104,7 @@ export async function createFetch(baseUrl: string, network: Network): Promise<ty
       outgoing.on('response', (incoming) => {
         received = incoming;
         stall.refresh();
-        try {
-          resolve(responseOf(incoming, stall));
-        } catch (error) {
-          outgoing.destroy(error as Error);
-        }
+        resolve(responseOf(incoming, stall));
       });
       outgoing.end(body as string | undefined);
     });
