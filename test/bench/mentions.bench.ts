@@ -1,0 +1,25 @@
+import assert from 'node:assert/strict';
+import { startServer } from '../support/language-client.ts';
+import { world } from '../support/oxagen.ts';
+import { median, ms, percentile, range, timeEach } from './measure.ts';
+
+const nameOf = (n) => `packages/area${n % 50}/src/part${n % 500}/component-${n}.tsx`;
+/** Each beginning of a name, a path and some scattered letters, as they would be typed. */
+const QUERIES = ['component-499', 'area7/src/part', 'pkgsrccmp49'].flatMap((word) =>
+  range(word.length + 1).map((length) => word.slice(0, length)),
+);
+
+export async function* measure() {
+  for (const count of [500, 50_000]) {
+    const files = Object.fromEntries(range(count).map((n) => [nameOf(n), '']));
+    const server = await startServer(await world({ files }));
+    const [first, ...later] = await timeEach(QUERIES.length, async (round) => {
+      const { paths } = await server.ask('findPaths', { query: QUERIES[round] });
+      assert.ok(paths.length > 0);
+    });
+    yield [
+      `\`@\` among ${count.toLocaleString('en')} files: first search, then median and slowest`,
+      [first, median(later), percentile(later, 1)].map(ms).join(', '),
+    ];
+  }
+}
