@@ -36,6 +36,7 @@ export class Composer {
   private readonly mentions: Mentions;
   /** The conversations with a message on its way to the server. */
   private readonly sending = new Set<string>();
+  private attaching?: Promise<void>;
   private shown?: TrayView;
 
   constructor(private readonly parts: Parts) {
@@ -63,7 +64,8 @@ export class Composer {
       case 'submit':
         return this.submit(action.text);
       case 'attach':
-        this.attach(action.source);
+        this.attaching = this.attachFrom(action.source);
+        await this.attaching;
         return {};
       case 'remove-chip':
         if (action.id === this.selection.chip?.id) this.selection.dismiss();
@@ -87,13 +89,8 @@ export class Composer {
     }
   }
 
-  attach(source: ChipSource): void {
-    const chip = this.chipFor(source);
-    const isOther = ({ attachments }: Chip): boolean =>
-      !isDeepStrictEqual(attachments, chip.attachments);
-    const selected = this.selection.chip;
-    if (selected && !isOther(selected)) this.selection.dismiss();
-    this.change(this.openId, ({ chips }) => ({ chips: [...chips.filter(isOther), chip] }));
+  attach(attachment: Attachment, conversationId = this.openId): void {
+    this.add(conversationId, chipOf(attachment));
   }
 
   /** Sends a whole message past the draft. If it can't go now, it waits in the queue. */
@@ -139,9 +136,19 @@ export class Composer {
     this.showChange();
   }
 
-  private chipFor(source: ChipSource): Chip {
-    if (source.kind === 'problems') return problemsChip();
-    return source.kind === 'terminal' ? this.terminal.chip(source.runId) : chipOf(source);
+  private async attachFrom(source: ChipSource): Promise<void> {
+    const { openId } = this;
+    if (source.kind === 'problems') this.add(openId, problemsChip());
+    else if (source.kind === 'terminal') this.add(openId, await this.terminal.chip(source.runId));
+    else this.attach(source);
+  }
+
+  private add(conversationId: string, chip: Chip): void {
+    const isOther = ({ attachments }: Chip): boolean =>
+      !isDeepStrictEqual(attachments, chip.attachments);
+    const selected = this.selection.chip;
+    if (selected && !isOther(selected)) this.selection.dismiss();
+    this.change(conversationId, ({ chips }) => ({ chips: [...chips.filter(isOther), chip] }));
   }
 
   private isBusy(conversationId: string): boolean {
@@ -151,6 +158,8 @@ export class Composer {
   /** The chips leave the composer only once the server or the queue has them. */
   private async submit(typed: string): Promise<IntentOutcome> {
     const { openId } = this;
+    // Enter can come while a terminal's output is still being read.
+    await Promise.allSettled([this.attaching]);
     // A compaction reads no attachments, so they wait for the next message.
     const takesChips = !/^\s*\/compact(\s|$)/.test(typed);
     const selected = takesChips ? this.selection.chip : undefined;

@@ -4,12 +4,14 @@ import { plainText } from './terminal-text.ts';
 
 const MOST_RUNS = 10;
 const LONGEST_OUTPUT = 50_000;
+/** Newer versions of VS Code have this tool, which reads the active terminal's screen. */
+const LAST_COMMAND_TOOL = 'terminal_last_command';
 
 interface Run {
   id: number;
+  terminal: vscode.Terminal;
   execution: vscode.TerminalShellExecution;
   output: string;
-  isCut: boolean;
   exitCode?: number;
 }
 
@@ -25,7 +27,7 @@ export class TerminalRuns {
 
   watch(): vscode.Disposable {
     return vscode.Disposable.from(
-      vscode.window.onDidStartTerminalShellExecution(({ execution }) => this.record(execution)),
+      vscode.window.onDidStartTerminalShellExecution((start) => this.record(start)),
       vscode.window.onDidEndTerminalShellExecution(({ execution, exitCode }) => {
         const run = this.runs.find((each) => each.execution === execution);
         if (run) run.exitCode = exitCode;
@@ -33,25 +35,42 @@ export class TerminalRuns {
     );
   }
 
-  chip(runId: number): Chip {
+  async chip(runId: number): Promise<Chip> {
     const run = this.runs.find(({ id }) => id === runId);
     if (!run) throw new Error('The output of that command is no longer kept.');
     const command = run.execution.commandLine.value;
+    const shown = await this.fromScreen(run);
     const lines = [
       `$ ${command}`,
-      run.isCut && '[Earlier output is left out.]',
-      plainText(run.output),
+      (shown ?? run.output).length >= LONGEST_OUTPUT && '[Earlier output is left out.]',
+      shown?.slice(-LONGEST_OUTPUT).trimEnd() ?? plainText(run.output),
+      shown === undefined && '[What the command wrote just before it ended may be missing.]',
       run.exitCode !== undefined && `[Exit code ${run.exitCode}.]`,
     ];
     const text = lines.filter(Boolean).join('\n');
     return chipOf({ kind: 'text', label: `Terminal: ${command.slice(0, 60)}`, text }, 'terminal');
   }
 
-  private async record(execution: vscode.TerminalShellExecution): Promise<void> {
-    const run: Run = { id: this.nextId++, execution, output: '', isCut: false };
+  /** Shell integration drops output that arrives along with the command's end. The screen has it. */
+  private async fromScreen(run: Run): Promise<string | undefined> {
+    const isLast =
+      run === this.runs.find(({ terminal }) => terminal === vscode.window.activeTerminal);
+    const hasTool = vscode.lm.tools.some(({ name }) => name === LAST_COMMAND_TOOL);
+    if (!isLast || !hasTool || run.exitCode === undefined) return undefined;
+    const options = { input: {}, toolInvocationToken: undefined };
+    const { content } = await vscode.lm.invokeTool(LAST_COMMAND_TOOL, options);
+    const [part] = content;
+    const text = part instanceof vscode.LanguageModelTextPart ? part.value : '';
+    return /^It has the following output:\n(.*)/ms.exec(text)?.[1];
+  }
+
+  private async record({
+    terminal,
+    execution,
+  }: vscode.TerminalShellExecutionStartEvent): Promise<void> {
+    const run: Run = { id: this.nextId++, terminal, execution, output: '' };
     this.runs = [run, ...this.runs].slice(0, MOST_RUNS);
     for await (const written of execution.read()) {
-      run.isCut ||= run.output.length + written.length > LONGEST_OUTPUT;
       run.output = (run.output + written).slice(-LONGEST_OUTPUT);
     }
   }

@@ -1,6 +1,8 @@
 // What the panel asks of stored conversations, and of the messages in the open one.
+
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
+import type { Attachment } from '../../server/protocol/attachments.ts';
 import type { ConversationIntent } from '../../webview/history/messages.ts';
 import type { IntentOutcome } from '../../webview/messages.ts';
 import type { Chat } from '../chat.ts';
@@ -21,6 +23,10 @@ export async function performOnConversation(
 ): Promise<IntentOutcome> {
   const { conversationId, folder } = 'folder' in intent ? intent : session;
   const about = { conversationId, folder };
+  /** A message that returns to the composer brings its chips. */
+  const giveBack = (attachments: Attachment[] | undefined, to: string): void => {
+    for (const attachment of attachments ?? []) chat.composer.attach(attachment, to);
+  };
   switch (intent.type) {
     case 'list-conversations':
       return listConversations(server, intent.query);
@@ -47,6 +53,7 @@ export async function performOnConversation(
       const outcome = await server.request('oxagen/fork', { ...about, messageId, forkId });
       if (outcome.problem) return outcome;
       session.saveDraft(forkId, text);
+      giveBack(outcome.attachments, forkId);
       await chat.reopen(forkId, folder);
       return {};
     }
@@ -57,8 +64,13 @@ export async function performOnConversation(
       const { picks } = session;
       const params = { ...about, goal, overwrite };
       const { problem, plan, attachments } = await server.request('oxagen/rewind', params);
-      if (problem || text === undefined) return { problem, plan };
-      const sent = await server.request('oxagen/send', { ...about, ...picks, text, attachments });
+      if (problem) return { problem, plan };
+      const sent =
+        text === undefined
+          ? undefined
+          : await server.request('oxagen/send', { ...about, ...picks, text, attachments });
+      const isGivenBack = goal !== 'undo' && (sent ? sent.problem : goal.scope !== 'code');
+      if (isGivenBack) giveBack(attachments, conversationId);
       return { ...sent, plan };
     }
     case 'open-mention':

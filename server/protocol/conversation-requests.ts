@@ -25,8 +25,11 @@ export interface ConversationRequests {
   /** Stops its turn first, if that runs in this process. */
   'oxagen/deleteConversation': Method<About, Outcome>;
   'oxagen/exportConversation': Method<About, Outcome & { markdown?: string }>;
-  /** Copies what came before a message into the new conversation `forkId`. */
-  'oxagen/fork': Method<About<{ messageId: number; forkId: string }>, Outcome>;
+  /** Copies what came before a message into the new conversation `forkId`, and gives its attachments. */
+  'oxagen/fork': Method<
+    About<{ messageId: number; forkId: string }>,
+    Outcome & { attachments?: Attachment[] }
+  >;
   /** Changes nothing. Paths are relative to the folder when they are inside it. */
   'oxagen/planRewind': Method<About<{ goal: RewindGoal }>, Outcome & { plan?: RewindPlan }>;
   /**

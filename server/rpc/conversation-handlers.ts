@@ -39,6 +39,9 @@ export function conversationHandlers(
     },
     async 'oxagen/fork'({ conversationId, messageId, forkId }, host) {
       await forkConversation(requireRoot(host), conversationId, messageId, forkId);
+      const { attachmentsOf } = await import('./conversation-rewind.ts');
+      const file = await readConversation(requireRoot(host), conversationId);
+      return { attachments: attachmentsOf(file, messageId) };
     },
     async 'oxagen/planRewind'({ conversationId, goal }, host) {
       const { planFor } = await import('./conversation-rewind.ts');

@@ -17,7 +17,7 @@ const targetOf = (file: LogFile, goal: RewindGoal): RewindTarget =>
   goal === 'undo' ? undoing(file) : beforeMessage(file, goal.messageId, goal.scope);
 
 /** What went with a message, as it was then. */
-function attachmentsOf({ entries }: LogFile, messageId: number): Attachment[] {
+export function attachmentsOf({ entries }: LogFile, messageId: number): Attachment[] {
   const attachments: Attachment[] = [];
   for (const entry of entries.filter(({ id }) => id > messageId)) {
     if (entry.type === 'reply' || entry.type === 'end') break;

@@ -1,7 +1,10 @@
 // What the composer's chips give the model. Each is held to the same rules as a read.
+
 import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { Gate } from '../agent/executor.ts';
 import { Failure } from '../core/failure.ts';
+import { displayPath } from '../core/paths.ts';
 import { formatBytes, startOf } from '../core/text.ts';
 import type { Workspace } from '../core/workspace.ts';
 import type { Attachment } from '../protocol/attachments.ts';
@@ -83,7 +86,8 @@ export async function attachmentEntry(
       return isBarred ? leftOut(decision.reason) : told(attachment.text);
     }
     case 'file': {
-      const { path, lines } = attachment;
+      const { lines } = attachment;
+      const path = displayPath(workspace.root, resolve(workspace.root, attachment.path));
       const isFolder = statSync((await workspace.resolve(path)).path, {
         throwIfNoEntry: false,
       })?.isDirectory();

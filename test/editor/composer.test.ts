@@ -92,6 +92,15 @@ describe('the composer', () => {
     assert.match(sent, /item-2-end.*item-3-end.*pasted-1-end.*pasted-5000-end.*QUFBQUFB/);
     assert.doesNotMatch(sent, /item-4-end|note-1-end/);
     assert.equal(await panel.locator('.chip').count(), 0);
+
+    await panel.locator('.user-turn').hover();
+    await panel.button('Rewind to before this message').click();
+    await panel.button('Rewind').click();
+    await chip('Pasted text').waitFor();
+    assert.match(await exchange(enter), /pasted-5000-end.*QUFBQUFB/);
+    await panel.locator('.user-turn').hover();
+    await panel.button('Fork from here').click();
+    await chip('Pasted text').waitFor();
   });
 
   it('sends the editor’s selection once, and not when it was removed', async () => {
@@ -224,8 +233,8 @@ describe('the composer', () => {
     await panel.submit('/mode readonly');
     await panel.button('Mode: Read-only').waitFor();
     await panel.submit('/effort');
-    await panel.option('high').first().click();
-    await panel.button('Effort: high').waitFor();
+    await panel.option('low').click();
+    await panel.button('Effort: low').waitFor();
     await editor.screenshot('help');
     await panel.submit('/verbose');
 
@@ -233,7 +242,7 @@ describe('the composer', () => {
     await panel.send('read');
     await panel.sees('Read it.');
     await panel.sees('item-9-end');
-    assert.match(lastSent(), /"effort":"high"|budget_tokens/);
+    assert.match(lastSent(), /"effort":"low"/);
     assert.deepEqual(await panel.locator('.user-message').allTextContents(), ['read']);
     await panel.submit('/clear');
     await panel.sees('What shall we work on?');
