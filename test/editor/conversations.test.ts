@@ -44,10 +44,14 @@ describe('conversations in the panel', () => {
     }
   }
   before(async () => {
+    storeLongConversation(editor.folder, 'A long one', 200);
     await editor.openPanel();
     await editor.setPanelWidth(280);
   });
-  beforeEach(() => editor.newConversation());
+  beforeEach(async () => {
+    // In an empty one nothing would show that the switch is over, and it would close a menu.
+    if ((await editor.panel.locator('.rows').count()) > 0) await editor.newConversation();
+  });
 
   it('rewinds after asking about a clash, undoes that, resends and forks', async () => {
     const { panel } = editor;
@@ -218,7 +222,6 @@ describe('conversations in the panel', () => {
         const { top } = message.getBoundingClientRect();
         return message.textContent === 'Question 7?' && top > 0 && top < innerHeight;
       });
-    storeLongConversation(editor.folder, 'A long one', 200);
     await showHistory();
     await item('A long one').locator('.history-open').click();
     await panel.sees('Question 199?');
@@ -244,5 +247,20 @@ describe('conversations in the panel', () => {
     await panel.button('Jump to the end').click();
     await panel.sees('Question 199?');
     await panel.button('Jump to the end').waitFor({ state: 'detached' });
+  });
+
+  it('gives a rewound or forked message back with its attachments', async () => {
+    const { panel } = editor;
+    await showHistory();
+    await item(/^A long one/)
+      .locator('.history-open')
+      .click();
+    await act('Question 199?', 'Rewind');
+    await panel.sees('No file changes.');
+    await panel.button('Rewind').click();
+    await panel.locator('.dock').getByText('paste 199').waitFor();
+    await act('Question 198?', 'Fork');
+    await panel.draftIs('Question 198?');
+    await panel.locator('.dock').getByText('paste 198').waitFor();
   });
 });

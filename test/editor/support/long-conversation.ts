@@ -14,6 +14,7 @@ function turn(n) {
   return [
     { type: 'user', text: `Question ${n}?` },
     { type: 'turn', model: reply.model, mode: 'ask' },
+    { type: 'context', source: `paste ${n}`, text: `The user attached paste ${n}:\nwords` },
     { ...reply, parts: [read, { ...read, callId: `${callId}_b` }] },
     { type: 'tool-result', callId, status: 'ok', text: `${'a line\n'.repeat(40)}needle-${n}-end` },
     { type: 'tool-result', callId: `${callId}_b`, status: 'ok', text: 'a line' },
