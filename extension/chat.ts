@@ -51,7 +51,7 @@ export class Chat {
     return this.session.conversationId;
   }
 
-  async handle(intent: Intent): Promise<IntentOutcome> {
+  async handle(intent: Exclude<Intent, { type: 'review' }>): Promise<IntentOutcome> {
     try {
       return (await this.perform(intent)) ?? {};
     } catch (error) {
@@ -140,7 +140,9 @@ export class Chat {
     await Promise.all([this.showSession(), this.view.reveal('chat')]);
   }
 
-  private perform(intent: Intent): Promise<IntentOutcome> | Promise<void> | void {
+  private perform(
+    intent: Exclude<Intent, { type: 'review' }>,
+  ): Promise<IntentOutcome> | Promise<void> | void {
     const { conversationId, folder } = this.session;
     switch (intent.type) {
       case 'ready':

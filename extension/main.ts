@@ -9,6 +9,7 @@ import { suggestWhileTyping } from './configuration/suggest-while-typing.ts';
 import { ConfigurationWatch } from './configuration/watch.ts';
 import { onDidChangeEditorState, readEditorState } from './editor-state.ts';
 import { KeyStore } from './key-store.ts';
+import { Review } from './review/review.ts';
 import { SavedSession } from './saved-session.ts';
 import { ServerLink } from './server-link.ts';
 
@@ -19,7 +20,10 @@ export function activate(context: vscode.ExtensionContext): void {
   const server = new ServerLink(context.asAbsolutePath('dist/server.cjs'), () =>
     readEditorState(keys),
   );
-  const view: ChatView = new ChatView(context.extensionUri, (intent) => chat.handle(intent));
+  const view: ChatView = new ChatView(context.extensionUri, (intent) =>
+    intent.type === 'review' ? review.handle(intent) : chat.handle(intent),
+  );
+  const review = new Review(server, context.workspaceState, (update) => view.post(update));
   const unsent = vscode.Uri.joinPath(context.storageUri ?? context.globalStorageUri, 'unsent');
   const chat = new Chat(
     server,
@@ -48,6 +52,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.workspace.onDidChangeWorkspaceFolders(() => chat.followFolder()),
     vscode.workspace.onDidSaveTextDocument((document) => chat.noteSave(document)),
     view,
+    review.register(),
     watch,
     watch.onDidChange(() => chat.refreshStatus()),
     chat.onDidApproveSettings(() => effectiveSettings.refresh()),

@@ -1,5 +1,10 @@
 import * as vscode from 'vscode';
 import {
+  type EditorRequests,
+  REVIEW_NOTIFICATION,
+  type ReviewUpdate,
+} from '../server/protocol/review-requests.ts';
+import {
   type EditorState,
   EVENTS_NOTIFICATION,
   type EventBatch,
@@ -30,6 +35,9 @@ export class ServerLink {
   private readonly events = new vscode.EventEmitter<EventBatch>();
   private readonly resets = new vscode.EventEmitter<void>();
   private readonly starts = new vscode.EventEmitter<void>();
+  private readonly reviews = new vscode.EventEmitter<ReviewUpdate>();
+  private readonly answers = new Map<string, (params: never) => Promise<unknown>>();
+  readonly onDidReview = this.reviews.event;
   readonly onDidStart = this.starts.event;
   readonly onEvents = this.events.event;
   /** The process is gone, with every turn that it ran. `isDown` tells whether another follows. */
@@ -45,6 +53,18 @@ export class ServerLink {
 
   get isDown(): boolean {
     return this.crashTimes.length > MAX_RESTARTS;
+  }
+
+  get isStarted(): boolean {
+    return this.client !== undefined;
+  }
+
+  /** Sets how a request from the server is answered, by this process and those after it. */
+  answer<Method extends keyof EditorRequests>(
+    method: Method,
+    handle: (params: EditorRequests[Method]['params']) => Promise<EditorRequests[Method]['result']>,
+  ): void {
+    this.answers.set(method, handle);
   }
 
   start(): void {
@@ -105,6 +125,9 @@ export class ServerLink {
     const { serverModule, log } = this;
     const client = new OxagenClient({ serverModule, editorState, log, onCrash });
     client.onNotification(EVENTS_NOTIFICATION, (batch: EventBatch) => this.events.fire(batch));
+    client.onNotification(REVIEW_NOTIFICATION, (update: ReviewUpdate) => this.reviews.fire(update));
+    for (const [method, handle] of this.answers)
+      client.onRequest(method, (params: never) => handle(params));
     await client.start();
     this.starts.fire();
     return client;

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { ChangedFiles } from './changes/changed-files.tsx';
 import { Composer } from './composer/composer.tsx';
 import { Options } from './composer/options.tsx';
 import { StatusLine } from './composer/status-line.tsx';
@@ -61,6 +62,7 @@ export function App(): VNode {
         )}
         {showsChat && !isLoading && (
           <>
+            <ChangedFiles files={state.changedFiles} />
             <Composer state={state} />
             <Options state={state} />
           </>

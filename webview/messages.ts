@@ -5,6 +5,7 @@ import type { ChosenMode } from '../server/protocol/modes.ts';
 import type { Problem, Remedy } from '../server/protocol/problem.ts';
 import type { ProviderId } from '../server/protocol/providers.ts';
 import type { EventBatch, Status } from '../server/protocol/rpc.ts';
+import type { ChangesUpdate, ReviewIntent } from './changes/messages.ts';
 import type { ComposerAction, ComposerOutcome, TrayView } from './composer/messages.ts';
 import type { ConversationIntent, ConversationOutcome, TurnState } from './history/messages.ts';
 import type { SettingsIntent, SettingsOutcome } from './settings/messages.ts';
@@ -41,6 +42,7 @@ export type Screen = 'chat' | 'history' | 'keys' | 'settings';
 export type Intent =
   | ConversationIntent
   | SettingsIntent
+  | ReviewIntent
   /** The page has loaded and knows nothing yet. */
   | { type: 'ready' }
   | { type: 'refresh-status' }
@@ -69,6 +71,7 @@ export interface ToExtension {
 }
 
 export type Update =
+  | ChangesUpdate
   | { type: 'conversation'; conversationId: string; draft: string }
   | { type: 'tray'; tray: TrayView }
   | { type: 'picks'; picks: Picks }

@@ -1,4 +1,5 @@
 import type { Mode } from '../../server/protocol/modes.ts';
+import type { ChangedFile } from '../../server/protocol/review-requests.ts';
 import type { Status } from '../../server/protocol/rpc.ts';
 import type { TrayView } from '../composer/messages.ts';
 import type { TurnState } from '../history/messages.ts';
@@ -22,6 +23,7 @@ export interface PanelState {
   folders: Folder[];
   folder?: string;
   status?: Status;
+  changedFiles?: ChangedFile[];
   /** Why the last thing that the user tried didn't happen. */
   problem?: PanelProblem;
   outage?: PanelProblem;
@@ -87,6 +89,8 @@ export function applyChange(state: PanelState, change: Change, now: number): Pan
     }
     case 'turns':
       return { ...state, turns: change.turns };
+    case 'changes':
+      return { ...state, changedFiles: change.files };
     case 'picks':
       return { ...state, picks: change.picks };
     case 'folders':

@@ -1,0 +1,76 @@
+// Files as they were before the changes that await review, and the views that show them.
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import type { FileReview, ReviewHunk } from '../../server/protocol/review-requests.ts';
+import { notify } from '../dialogs.ts';
+import type { ServerLink } from '../server-link.ts';
+import type { Changes } from './changes.ts';
+import { uriOf } from './documents.ts';
+
+const SCHEME = 'oxagen-original';
+const TITLE = 'Oxagen’s changes';
+
+const originalOf = (path: string): vscode.Uri =>
+  vscode.Uri.file(path).with({ scheme: SCHEME, query: path });
+
+export function serveOriginals(server: ServerLink, changes: Changes): vscode.Disposable {
+  const emitter = new vscode.EventEmitter<vscode.Uri>();
+  return vscode.Disposable.from(
+    changes.onDidChange((paths) => {
+      for (const { uri } of vscode.workspace.textDocuments)
+        if (uri.scheme === SCHEME && paths.includes(uri.query)) emitter.fire(uri);
+    }),
+    vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+      onDidChange: emitter.event,
+      async provideTextDocumentContent({ query: path }) {
+        const { text } = await server.request('oxagen/original', { path });
+        // With nothing left to review, the file is its own original.
+        return text ?? (await presentText(path));
+      },
+    }),
+  );
+}
+
+/** Empty when there is no such file. */
+export async function presentText(path: string): Promise<string> {
+  return vscode.workspace.openTextDocument(uriOf(path)).then(
+    (document) => document.getText(),
+    () => '',
+  );
+}
+
+export async function showAll(files: FileReview[]): Promise<void> {
+  if (files.length === 0) return notify('info', 'No changes await review.');
+  const { tabGroups } = vscode.window;
+  const earlier = tabGroups.all.flatMap(({ tabs }) =>
+    tabs.filter(({ label, isDirty }) => label.startsWith(TITLE) && !isDirty),
+  );
+  await tabGroups.close(earlier, true);
+  const rows = files.map(({ path, kind }) => [
+    uriOf(path),
+    kind === 'created' ? undefined : originalOf(path),
+    kind === 'deleted' ? undefined : uriOf(path),
+  ]);
+  await vscode.commands.executeCommand('vscode.changes', TITLE, rows);
+}
+
+export async function compare({ path, kind }: FileReview): Promise<void> {
+  const name = basename(path);
+  const [command, ...shown] =
+    kind === 'deleted'
+      ? ['vscode.open', originalOf(path), { preview: true }, `${name} (deleted)`]
+      : ['vscode.diff', originalOf(path), uriOf(path), `${name} (${TITLE})`, { preview: true }];
+  await vscode.commands.executeCommand(command, ...shown);
+}
+
+export async function peekRemoved(path: string, hunk: ReviewHunk): Promise<void> {
+  const { line, originalLine, removed } = hunk;
+  const lines = new vscode.Range(originalLine, 0, originalLine + removed, 0);
+  await vscode.commands.executeCommand(
+    'editor.action.peekLocations',
+    uriOf(path),
+    new vscode.Position(line, 0),
+    [new vscode.Location(originalOf(path), lines)],
+    'peek',
+  );
+}

@@ -1,0 +1,63 @@
+import * as vscode from 'vscode';
+import type { FileReview, ReviewHunk } from '../../server/protocol/review-requests.ts';
+import { counted } from '../dialogs.ts';
+import type { Changes } from './changes.ts';
+import { pathOf } from './documents.ts';
+
+/** What a review command acts on. Without one, it is what the cursor is at. */
+export interface Target {
+  path: string;
+  hunk?: string;
+}
+
+type Action = [title: string, command: string];
+
+function hunkActions({ isOutdated, removed }: ReviewHunk): Action[] {
+  if (isOutdated) {
+    return [
+      ['$(warning) Out of date: compare', 'oxagen.compareFile'],
+      ['Dismiss', 'oxagen.keepChange'],
+    ];
+  }
+  const peek: Action = [`Show ${counted(removed, 'removed line')}`, 'oxagen.peekRemoved'];
+  return [
+    ['$(check) Keep', 'oxagen.keepChange'],
+    ['$(discard) Undo', 'oxagen.undoChange'],
+    ...(removed > 0 ? [peek] : []),
+  ];
+}
+
+function lensesOf({ path, hunks, isOutdated }: FileReview, lastLine: number): vscode.CodeLens[] {
+  const at = (line: number, target: Target, actions: Action[]): vscode.CodeLens[] =>
+    actions.map(([title, command]) => {
+      const range = new vscode.Range(line, 0, line, 0);
+      return new vscode.CodeLens(range, { title, command, arguments: [target] });
+    });
+  return hunks.flatMap((hunk, index) => {
+    const line = Math.min(hunk.line, lastLine);
+    const wholeFile: Action[] = [['Keep file', 'oxagen.keepFile']];
+    if (!isOutdated) wholeFile.push(['Undo file', 'oxagen.undoFile']);
+    return [
+      ...at(line, { path, hunk: hunk.id }, hunkActions(hunk)),
+      ...at(line, { path }, index === 0 && hunks.length > 1 ? wholeFile : []),
+    ];
+  });
+}
+
+export function offerLenses(changes: Changes): vscode.Disposable {
+  let registration: vscode.Disposable | undefined;
+  const provider: vscode.CodeLensProvider = {
+    provideCodeLenses(document) {
+      const review = changes.at(pathOf(document));
+      return review ? lensesOf(review, document.lineCount - 1) : [];
+    },
+  };
+  // VS Code holds a change event back for a while, but asks a new provider at once.
+  const renew = (): void => {
+    registration?.dispose();
+    registration = vscode.languages.registerCodeLensProvider({ scheme: 'file' }, provider);
+  };
+  return vscode.Disposable.from(changes.onDidChange(renew), {
+    dispose: () => registration?.dispose(),
+  });
+}
