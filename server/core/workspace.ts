@@ -55,6 +55,8 @@ export interface Workspace {
   display(path: string): string;
   /** Undefined when there is no such file. */
   read(path: string): Promise<Buffer | undefined>;
+  /** Whether `read` gives an editor's text, which commands don't see. */
+  isUnsaved?(path: string): boolean;
   /**
    * An editor refuses the write once its text is no longer `replaces`. Returns what the file holds
    * if that differs from `bytes`, because the editor formatted it.

@@ -32,7 +32,7 @@ export class EditorBridge {
       const skipped = (await this.inEach((review) => review.decide(verdict, path, hunk))).flat();
       if (skipped.length === 0) return {};
       const message = `Not undone, because the review is out of date: ${skipped.join(', ')}.`;
-      const hint = 'Newer work is in the same lines. Compare the versions, and edit by hand.';
+      const hint = 'Newer or unsaved work is in the way. Compare the versions, and edit by hand.';
       return { problem: { code: 'usage', message, hint } };
     });
     this.serve('oxagen/original', async ({ path }) => {
@@ -72,7 +72,6 @@ export class EditorBridge {
     const open = async (): Promise<Review> =>
       (await import('../runtime/review.ts')).Review.open({
         workspace: await this.workspaceIn(root),
-        isDirty: (path) => this.editor.openFiles.get(path) === true,
         publish: (update) => void this.connection.sendNotification(REVIEW_NOTIFICATION, update),
       });
     const review = this.reviews.get(root) ?? open();

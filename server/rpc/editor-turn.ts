@@ -89,7 +89,10 @@ export function turnEditor(parts: TurnEditorParts): TurnEditor {
 
     async news(settled) {
       const errors = await newErrors();
-      const notes = await (await review()).takeNotes(conversationId, settled);
+      const notes = (await (await review()).takeNotes(conversationId, settled))
+        // A note quotes its file, so it is held to the same rules as a read.
+        .filter(({ path }) => nameOf(path) !== undefined)
+        .map(({ text }) => text);
       const entries: EntryBody[] = [];
       if (errors.length > 0) {
         const heading = `The editor reports ${count(errors.length, 'new error')} since your edits:`;

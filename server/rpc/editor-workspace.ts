@@ -66,6 +66,7 @@ export function editorWorkspace(disk: Workspace, editor: Editor, formats = false
   return {
     ...disk,
     read,
+    isUnsaved: (path) => editor.openFiles.get(path) === true,
 
     async write(path, bytes, replaces) {
       if (!editor.openFiles.has(path)) return disk.write(path, bytes);

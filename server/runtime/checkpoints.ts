@@ -40,7 +40,12 @@ export function recording(workspace: Workspace, parts: RecorderParts): Recording
         const theirs = new Set(savedSince?.(startedAt));
         const own = files.filter(({ path }) => !theirs.has(path));
         if (own.length + uncovered.length === 0) return;
-        append({ type: 'change', files: own, uncovered: uncovered.slice(0, MOST_UNCOVERED) });
+        append({
+          type: 'change',
+          files: own,
+          uncovered: uncovered.slice(0, MOST_UNCOVERED),
+          by: 'command',
+        });
         editor?.changed(own, 'command');
       };
     } catch (error) {

@@ -20,10 +20,16 @@ export interface Pending {
   wasEditTold?: boolean;
 }
 
+/** What a conversation has yet to hear about a file. */
+export interface Note {
+  path: string;
+  text: string;
+}
+
 export interface ReviewState {
   files: Map<string, Pending>;
   /** For each conversation, what its model has yet to be told. */
-  notes: Map<string, string[]>;
+  notes: Map<string, Note[]>;
 }
 
 const pathIn = (root: string): string => join(checkpointFolder(root), 'review.json');

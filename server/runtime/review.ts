@@ -11,14 +11,19 @@ import { applyUndo, type Content, contentOf } from '../workspace/checkpoints/und
 import { realPath } from '../workspace/real-path.ts';
 import { Comparison } from './review-file.ts';
 import type { PlacedHunk } from './review-hunks.ts';
-import { loadReview, type Pending, type ReviewState, saveReview } from './review-store.ts';
+import {
+  loadReview,
+  type Note,
+  type Pending,
+  type ReviewState,
+  saveReview,
+} from './review-store.ts';
 
 const LONGEST_NOTE = 2000;
 
 export interface ReviewParts {
   /** Backed by the editor. */
   workspace: Workspace;
-  isDirty(path: string): boolean;
   publish(update: ReviewUpdate): void;
 }
 
@@ -53,7 +58,7 @@ export class Review {
           agent: after && keepsKind ? { ...after, kind: known.agent?.kind } : after,
           authors: [...new Set([...(known?.authors ?? []), author])],
           time: Date.now(),
-          isBehindBuffer: by === 'command' && this.parts.isDirty(path),
+          isBehindBuffer: by === 'command' && this.parts.workspace.isUnsaved?.(path),
         });
       }
       await this.commit(changes.map(({ path }) => path));
@@ -84,9 +89,12 @@ export class Review {
         (a, b) => isCreated(b) - isCreated(a),
       );
       const skipped: string[] = [];
+      // After a move, the new file is the only copy until the old one is back.
+      const sparesNew = verdict === 'undo' && (await this.hasStuckDeletion(paths));
       try {
         for (const each of paths) {
           if (verdict === 'keep') await this.keep(each, hunkId);
+          else if (sparesNew && isCreated(each)) skipped.push(this.nameOf(each));
           else if (!(await this.undo(each, hunkId))) skipped.push(this.nameOf(each));
         }
       } finally {
@@ -101,7 +109,7 @@ export class Review {
   }
 
   /** What the person did to a conversation's changes. `settled` waits for its commands' changes. */
-  async takeNotes(author: string, settled: () => Promise<void>): Promise<string[]> {
+  async takeNotes(author: string, settled: () => Promise<void>): Promise<Note[]> {
     const disturbed = [...this.disturbed].filter((path) =>
       this.state.files.get(path)?.authors.includes(author),
     );
@@ -119,6 +127,13 @@ export class Review {
   /** Resolves once all that was asked for so far is stored. */
   async idle(): Promise<void> {
     await this.queue;
+  }
+
+  private async hasStuckDeletion(paths: string[]): Promise<boolean> {
+    for (const path of paths) {
+      if (!this.state.files.get(path)?.agent && !(await this.compare(path))) return true;
+    }
+    return false;
   }
 
   private async keep(path: string, hunkId?: string): Promise<void> {
@@ -141,14 +156,21 @@ export class Review {
     const hunks = hunk ? [hunk] : comparison.hunksThatAre('intact');
     const { base, agent, now } = comparison.contents;
     const restored = comparison.taking('now', 'base', hunks);
+    // A new file that the person has added to would be left with their lines and nothing else.
+    if (!base && restored && !hunk) return false;
     const kind = !hunk && base && base.kind !== agent?.kind ? base.kind : (now ?? base)?.kind;
     const wanted = restored && { ...restored, kind };
     await applyUndo(this.parts.workspace, { path, action: 'restore', current: now, wanted });
 
     const name = this.nameOf(path);
-    if (!wanted) this.note(known, `The user undid your creation of ${name}. It is deleted.`);
-    else if (!now) this.note(known, `The user undid your deletion of ${name}. It is back.`);
-    else this.note(known, `The user undid this in ${name}:\n${comparison.patchTo('base', hunks)}`);
+    if (!wanted) this.note(path, known, `The user undid your creation of ${name}. It is deleted.`);
+    else if (!now) this.note(path, known, `The user undid your deletion of ${name}. It is back.`);
+    else
+      this.note(
+        path,
+        known,
+        `The user undid this in ${name}:\n${comparison.patchTo('base', hunks)}`,
+      );
     if (hunk) this.forget(path, known, comparison, hunks);
     else this.state.files.delete(path);
     return true;
@@ -161,11 +183,16 @@ export class Review {
     const name = this.nameOf(path);
     if (comparison.state === 'edited' && !known.wasEditTold) {
       known.wasEditTold = true;
-      this.note(known, `The user changed what you wrote in ${name}. Read it before you edit it.`);
+      this.note(
+        path,
+        known,
+        `The user changed what you wrote in ${name}. Read it before you edit it.`,
+      );
     }
     const reverted = comparison.hunksThatAre('reverted');
     if (reverted.length === 0 && comparison.state !== 'reverted') return;
     this.note(
+      path,
       known,
       `The user took back changes to ${name}:\n${comparison.patchTo('base', reverted)}`,
     );
@@ -179,10 +206,10 @@ export class Review {
     else this.track(path, { ...known, agent });
   }
 
-  private note({ authors }: Pending, text: string): void {
+  private note(path: string, { authors }: Pending, text: string): void {
     for (const author of authors) {
       const notes = this.state.notes.get(author) ?? [];
-      notes.push(shorten(text.replace(/:\n$/, '.'), LONGEST_NOTE));
+      notes.push({ path, text: shorten(text.replace(/:\n$/, '.'), LONGEST_NOTE) });
       this.state.notes.set(author, notes);
     }
   }
@@ -203,7 +230,8 @@ export class Review {
   /** Undefined when the file can't be compared: a copy was pruned, or it can't be read. */
   private async compare(path: string): Promise<Comparison | undefined> {
     const known = this.state.files.get(path);
-    if (!known || (known.isBehindBuffer && this.parts.isDirty(path))) return undefined;
+    if (!known || (known.isBehindBuffer && this.parts.workspace.isUnsaved?.(path)))
+      return undefined;
     known.isBehindBuffer = undefined;
     return this.against(known, contentOf(this.parts.workspace, path));
   }

@@ -63,6 +63,13 @@ async function planTarget(
   workspace: Workspace,
   planned: Map<string, Content>,
 ): Promise<FileUndo[]> {
+  const behindBuffer = changesOf(target)
+    .flatMap(({ files, by }) => (by === 'command' ? files : []))
+    .find(({ path }) => workspace.isUnsaved?.(path));
+  if (behindBuffer) {
+    const message = `A command changed ${workspace.display(behindBuffer.path)} on disk, and it has unsaved changes too.`;
+    throw cannot(message, 'Save or revert it, then rewind.');
+  }
   const byPath = new Map<string, FileChange[]>();
   for (const change of changesOf(target).flatMap(({ files }) => files)) {
     const changes = byPath.get(change.path) ?? [];

@@ -129,7 +129,7 @@ describe('reviewing changes', () => {
         edit('cart.js', "  console.log('label', item);\n  console.log('again');\n", ''),
         call('bash', { command: 'rm old.txt; mkdir docs; echo hello > docs/new.txt' }),
       ),
-      () => reviewing.released.then(() => call('list_dir', {})),
+      () => reviewing.released.then(() => call('list_dir', { path: '.' })),
     ]);
     await row('old.txt').waitFor();
     await lens('Show 2 removed lines').waitFor();

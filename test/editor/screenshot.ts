@@ -1,7 +1,8 @@
 // `npm run screenshot` makes the README's picture, in a real VS Code with a scripted model.
+
+import { FAILING_PROJECT, FIX_REQUEST, FIX_STEPS } from '../support/project.ts';
 import { EditorWindow } from './support/editor-window.ts';
 import { host, mochaGlobalSetup, mochaGlobalTeardown } from './support/host.ts';
-import { FAILING_PROJECT, FIX_REQUEST, FIX_STEPS } from '../support/project.ts';
 
 await mochaGlobalSetup();
 try {

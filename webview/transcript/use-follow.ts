@@ -17,6 +17,8 @@ export function useFollow(startsAtBottom: boolean): Follow {
   // Listeners need the value at once, not at the next drawing.
   const following = useRef(startsAtBottom);
   const lastTop = useRef(0);
+  const lastSize = useRef('');
+  const hadInput = useRef(false);
 
   const set = (value: boolean): void => {
     following.current = value;
@@ -29,8 +31,14 @@ export function useFollow(startsAtBottom: boolean): Follow {
     if (!element || element.clientHeight === 0) return;
     const { scrollTop, scrollHeight, clientHeight } = element;
     const isAtBottom = scrollHeight - scrollTop - clientHeight <= BOTTOM_SLACK_PX;
+    const size = `${scrollHeight} ${clientHeight}`;
+    // The browser moves the position too, when rows leave or the box grows.
+    const isScrolledUp =
+      scrollTop < lastTop.current && (hadInput.current || size === lastSize.current);
+    lastSize.current = size;
+    hadInput.current = false;
     if (isAtBottom) set(true);
-    else if (scrollTop < lastTop.current || hasSelectionIn(element)) set(false);
+    else if (isScrolledUp || hasSelectionIn(element)) set(false);
     else if (following.current) element.scrollTop = scrollHeight;
     lastTop.current = element.scrollTop;
   };
@@ -41,6 +49,11 @@ export function useFollow(startsAtBottom: boolean): Follow {
     const sizes = new ResizeObserver(pin);
     for (const observed of [element, ...element.children]) sizes.observe(observed);
     element.addEventListener('scroll', pin, { passive: true });
+    const noteInput = (): void => {
+      hadInput.current = true;
+    };
+    for (const type of ['wheel', 'keydown', 'pointerdown'])
+      element.addEventListener(type, noteInput, { passive: true });
     return () => sizes.disconnect();
   }, []);
 

@@ -1,0 +1,65 @@
+import assert from 'node:assert/strict';
+import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { startServer } from '../support/language-client.ts';
+import { world } from '../support/oxagen.ts';
+import { call } from '../support/project.ts';
+
+/** Runs one command in a turn. `unsaved` names a file that has unsaved text in the editor. */
+async function afterCommand(command, { files, settings, unsaved }) {
+  const steps = [call('bash', { command }), { text: 'Done.' }, { text: 'Noted.' }];
+  const place = await world({ files, settings, steps });
+  const server = await startServer(place);
+  const pathOf = (name) => join(place.root, name);
+  server.connection.onRequest('oxagen/editor/read', () => ({ text: 'typed\n' }));
+  if (unsaved) await server.ask('openFiles', { files: [{ path: pathOf(unsaved), isDirty: true }] });
+  await server.ask('send', { text: 'go', mode: 'bypass' });
+  await server.next('end');
+  return { ...place, server, pathOf, read: (name) => readFileSync(pathOf(name), 'utf8') };
+}
+
+describe('undoing what a command changed', () => {
+  it('tells the model, but nothing of a file that it may not read', async () => {
+    const { server, model, read } = await afterCommand('sh setup.sh', {
+      files: {
+        'setup.sh': 'echo new | tee key.txt a.txt',
+        'key.txt': 'zebra\n',
+        'a.txt': 'okapi\n',
+      },
+      settings: { permissions: { deny: ['Read(key.txt)'] } },
+    });
+    await server.ask('decide', { verdict: 'undo' });
+    assert.equal(read('key.txt'), 'zebra\n');
+    await server.ask('send', { text: 'and now?' });
+    await server.next('end', 2);
+    assert.match(model.requests.at(-1).raw, /okapi/);
+    assert.doesNotMatch(model.requests.at(-1).raw, /zebra/);
+  });
+
+  it('keeps a moved file while the old one can’t come back', async () => {
+    const files = { 'a.txt': 'only copy\n' };
+    const { server, read } = await afterCommand('mv a.txt b.txt', { files, unsaved: 'a.txt' });
+    const { problem } = await server.ask('decide', { verdict: 'undo' });
+    assert.match(problem.message, /b.txt, a.txt/);
+    assert.equal(read('b.txt'), 'only copy\n');
+  });
+
+  it('takes a move back, and leaves the copy whole only if the person added to it', async () => {
+    const files = { 'a.txt': 'one\n', 'c.txt': 'two\n' };
+    const { server, read, pathOf } = await afterCommand('mv a.txt b.txt; mv c.txt d.txt', {
+      files,
+    });
+    appendFileSync(pathOf('b.txt'), 'mine\n');
+    await server.ask('decide', { verdict: 'undo' });
+    assert.deepEqual(['a.txt', 'b.txt', 'c.txt'].map(read), ['one\n', 'one\nmine\n', 'two\n']);
+    assert.ok(!existsSync(pathOf('d.txt')));
+  });
+
+  it('refuses to rewind a change that lies behind unsaved text', async () => {
+    const files = { 'a.txt': 'old\n' };
+    const { server } = await afterCommand('echo new > a.txt', { files, unsaved: 'a.txt' });
+    const goal = { messageId: (await server.next('user')).id, scope: 'both' };
+    const { problem } = await server.ask('planRewind', { goal });
+    assert.match(problem.message, /A command changed a.txt on disk/);
+  });
+});
