@@ -36,6 +36,7 @@ describe('reviewing changes', () => {
       'cart.js': CART,
       'colours.txt': 'red\nblue\n',
       'old.txt': 'old\n',
+      'broken.json': '{ 1 }',
       'data.json': '{\n    "a": 1\n}\n',
     },
     settings: { 'files.autoSave': 'off', '[json]': { 'editor.formatOnSave': true } },
@@ -103,8 +104,10 @@ describe('reviewing changes', () => {
 
   it('keeps a clean file clean through format-on-save, and reports new errors', async () => {
     await editor.panel.pickMode('Bypass');
+    // A squiggle shows that the JSON server, which also formats, is up.
+    await editor.openFile('broken.json');
+    await editor.page.locator('.squiggly-error').first().waitFor();
     await editor.openFile('data.json');
-    await editor.page.locator('.statusbar-item', { hasText: 'JSON' }).waitFor();
     await turn([
       edit('data.json', '"a": 1', '"a": 1, "b":[2]'),
       call('write_file', { path: 'data.json', content: '{\n    "a": 1\n    "c": 3\n}\n' }),

@@ -33,14 +33,17 @@ export class EditorWindow {
     this.panel = new Panel(this.page);
     await this.page.goto(`${url}/?${this.queryToOpen(roots)}`);
     await this.activityIcon.waitFor();
-    if (!roots) return;
-    // On a first load, extensions can start before the workspace's folders are known.
-    await this.page
-      .locator('.explorer-folders-view')
-      .getByText(roots[0], { exact: true })
-      .waitFor();
+    if (roots) await this.settleRoots(roots[0]);
+  }
+
+  /** On a first load, code-server can miss a workspace's folders, or start extensions without them. */
+  async settleRoots(name, loadsLeft = 4) {
+    const root = this.page.locator('.explorer-folders-view').getByText(name, { exact: true });
+    const failure = await root.waitFor({ timeout: PATIENCE_MS / 3 }).catch((error) => error);
+    if (failure && loadsLeft === 0) throw failure;
     await this.page.reload();
     await this.activityIcon.waitFor();
+    if (failure) await this.settleRoots(name, loadsLeft - 1);
   }
 
   queryToOpen(roots) {
