@@ -48,6 +48,11 @@ export class ChatView implements vscode.WebviewViewProvider {
     this.showRequestedScreen();
   }
 
+  /** For the shortcut that leads back to the editor: `focusedView` misses a webview. */
+  async noteFocus(hasFocus: boolean): Promise<void> {
+    await vscode.commands.executeCommand('setContext', 'oxagen.chatFocus', hasFocus);
+  }
+
   showTurns(turns: Record<string, TurnState>, openId: string): void {
     if (openId === this.openId && isDeepStrictEqual(turns, this.turns)) return;
     this.turns = turns;

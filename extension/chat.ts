@@ -147,6 +147,8 @@ export class Chat {
     switch (intent.type) {
       case 'ready':
         return this.showSession();
+      case 'focus':
+        return this.view.noteFocus(intent.hasFocus);
       case 'refresh-status':
         return this.refreshStatus();
       case 'save-draft':

@@ -9,6 +9,7 @@ import { dispatch, getState } from './state/store.ts';
 
 render(<App />, document.body);
 listen(dispatch);
+if (document.hasFocus()) void request({ type: 'focus', hasFocus: true });
 
 void request({ type: 'ready' }).then(({ problem }) => {
   if (problem) dispatch({ type: 'problem', problem });
@@ -16,6 +17,9 @@ void request({ type: 'ready' }).then(({ problem }) => {
 
 // Settings and keys can change outside the editor, and the pickers must say what a send will use.
 window.addEventListener('focus', () => void request({ type: 'refresh-status' }));
+
+for (const type of ['focus', 'blur'])
+  window.addEventListener(type, () => void request({ type: 'focus', hasFocus: type === 'focus' }));
 
 document.addEventListener('keydown', (event) => {
   const isTaken = event.defaultPrevented || event.isComposing || getState().screen !== 'chat';

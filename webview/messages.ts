@@ -46,6 +46,7 @@ export type Intent =
   /** The page has loaded and knows nothing yet. */
   | { type: 'ready' }
   | { type: 'refresh-status' }
+  | { type: 'focus'; hasFocus: boolean }
   | { type: 'save-draft'; conversationId: string; text: string }
   | { type: 'send'; text?: string }
   | { type: 'compose'; action: ComposerAction }

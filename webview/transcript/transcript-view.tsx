@@ -84,6 +84,7 @@ export function TranscriptView(props: TranscriptViewProps): VNode {
       <div
         class={isFollowing ? 'viewport following' : 'viewport'}
         ref={viewport}
+        tabIndex={0}
         onClickCapture={releaseOnExpand}
         onScroll={isAtEnd ? undefined : keepPosition}
       >
