@@ -33,17 +33,20 @@ export class EditorWindow {
     this.panel = new Panel(this.page);
     await this.page.goto(`${url}/?${this.queryToOpen(roots)}`);
     await this.activityIcon.waitFor();
-    if (roots) await this.settleRoots(roots[0]);
+    if (roots) await this.settleRoots();
   }
 
-  /** On a first load, code-server can miss a workspace's folders, or start extensions without them. */
-  async settleRoots(name, loadsLeft = 4) {
-    const root = this.page.locator('.explorer-folders-view').getByText(name, { exact: true });
-    const failure = await root.waitFor({ timeout: PATIENCE_MS / 3 }).catch((error) => error);
-    if (failure && loadsLeft === 0) throw failure;
+  /** On any load, code-server can miss a workspace file's folders, in its own Explorer too. */
+  async settleRoots(loadsLeft = 4) {
+    await this.run('Oxagen: Open Chat');
+    await this.panel.ready();
+    const picker = this.panel.button(/^Folder:/);
+    const failure = await picker.waitFor({ timeout: PATIENCE_MS / 6 }).catch((error) => error);
+    if (!failure) return this.run('View: Show Explorer');
+    if (loadsLeft === 0) throw failure;
     await this.page.reload();
     await this.activityIcon.waitFor();
-    if (failure) await this.settleRoots(name, loadsLeft - 1);
+    await this.settleRoots(loadsLeft - 1);
   }
 
   queryToOpen(roots) {
