@@ -1,4 +1,4 @@
-import type { ErrorObject } from 'ajv';
+import type { ErrorObject, ValidateFunction } from 'ajv';
 import { distance } from 'fastest-levenshtein';
 import { isRecord } from '../core/text.ts';
 import type { ConfigDocument, Finding, KeyPath } from './document.ts';
@@ -12,6 +12,8 @@ import {
   validatorOf,
 } from './schema.ts';
 
+type Reading = Pick<Place, 'format' | 'dialect'>;
+
 const TYPE_NAMES: Record<string, string> = {
   string: 'text',
   integer: 'a whole number',
@@ -20,6 +22,15 @@ const TYPE_NAMES: Record<string, string> = {
   array: 'a list',
   object: 'an object',
 };
+
+/** By the start of the pattern. */
+const PATTERN_NAMES: [string, string][] = [
+  ['^off$', 'a number or "off"'],
+  ['^[a-z0-9](', 'lower-case letters and digits, with dots or hyphens between'],
+  ['^[a-z0-9][', 'lower-case letters, digits and hyphens'],
+  ['^[^A-Z/]', 'host/owner/name, in lower case'],
+  ['^\\S+__', 'server__tool or server__*'],
+];
 
 /** In our own files, a slip in one of these would drop a restriction, so it is an error. */
 const GUARDING_KEYS =
@@ -57,8 +68,10 @@ export function complaintOf({ keyword, params, message }: ErrorObject): string {
   if (keyword === 'enum') return `must be one of: ${params.allowedValues.join(', ')}`;
   if (keyword === 'required') return `needs "${params.missingProperty}"`;
   if (keyword === 'minLength') return 'must not be empty';
+  if (keyword === 'maxLength') return `must be at most ${params.limit} characters long`;
   if (keyword !== 'pattern') return message ?? 'is not valid';
-  if (params.pattern === '^off$') return 'must be a number or "off"';
+  const named = PATTERN_NAMES.find(([start]) => params.pattern.startsWith(start));
+  if (named) return `must be ${named[1]}`;
   return params.pattern.includes('allow')
     ? 'must be allow, ask or deny'
     : 'must be a duration, such as 5m';
@@ -92,7 +105,7 @@ class KeyChecker {
   constructor(
     private readonly document: ConfigDocument,
     private readonly text: string,
-    private readonly place: Place,
+    private readonly place: Reading,
   ) {}
 
   check(schema: Schema, value: unknown, at: KeyPath, isInactive: boolean): void {
@@ -171,19 +184,27 @@ class KeyChecker {
   }
 }
 
-/** A wrong value that is only warned about is taken out of the document's value. */
 export async function schemaFindings(
   document: ConfigDocument,
   text: string,
-  place: Place,
+  place: Reading,
 ): Promise<Finding[]> {
+  return findingsBy(await validatorOf(place.format), document, text, place);
+}
+
+/** A wrong value that is only warned about is taken out of the document's value. */
+export function findingsBy(
+  validate: ValidateFunction,
+  document: ConfigDocument,
+  text: string,
+  place: Reading,
+): Finding[] {
   const { value } = document;
   if (value === undefined) return [];
-  const validate = await validatorOf(place.format);
   validate(value);
   const overlooked: KeyPath[] = [];
   const wrongValues = (validate.errors ?? [])
-    .filter(({ keyword }) => keyword !== 'additionalProperties')
+    .filter(({ keyword }) => keyword !== 'additionalProperties' && keyword !== 'if')
     .map((error): Finding => {
       const path = pathOf(error.instancePath, value);
       const range = document.rangeOf(path, error.keyword === 'required' ? 'key' : 'value');

@@ -40,6 +40,9 @@ const VALIDATORS = {
   command: () => import('./generated/command.js'),
   rule: () => import('./generated/rule.js'),
   skill: () => import('./generated/skill.js'),
+  record: () => import('./generated/record.js'),
+  workspace: () => import('./generated/workspace.js'),
+  governance: () => import('./generated/governance.js'),
 } satisfies Record<string, () => Promise<{ validate: ValidateFunction }>>;
 
 /** The name of a file in schemas/. */

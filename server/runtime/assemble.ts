@@ -91,6 +91,7 @@ export async function loadRules(
   const [book, rules] = await Promise.all([RuleBook.open(setup), setup.definitions('rule')]);
   const failure = rules.find((rule) => rule.failure)?.failure;
   if (failure) throw failure;
+  if (setup.steering?.problems[0]) throw new Failure(setup.steering.problems[0]);
   const sources = book.sources(rules, agent, command);
   const policyFor: Rules['policyFor'] = (mode, more = () => []) =>
     book.policy(() => [...sources, ...more()], mode);

@@ -11,6 +11,8 @@ import { loadDefinitions, missingSkillFolders } from '../config/definitions/load
 import type { Settings } from '../config/generated/settings.js';
 import { gatherKeys, type Keyring } from '../config/keys.ts';
 import { memberAt } from '../config/schema.ts';
+import { openSteering } from '../config/steering/open.ts';
+import type { Steering } from '../config/steering/published.ts';
 import type { Network } from '../models/http.ts';
 import type { Access } from '../models/route.ts';
 import type { DefinitionKind } from '../protocol/configuration.ts';
@@ -43,6 +45,8 @@ export interface Setup extends Configuration, Keyring {
   notices: string[];
   /** Set in a scratch copy of this project. Its commands then reach nothing beyond the copy. */
   copyOf?: string;
+  /** What is published for this repository. Absent when nothing is. */
+  steering?: Steering;
   /** Absent while debugging is off. */
   debug?: DebugLog;
   /** Present once a turn has started them. */
@@ -94,6 +98,7 @@ export async function loadSetup(host: Host, choices: Settings[] = []): Promise<S
     ...noticesOf(configuration),
     ...(host.isRestricted && trust.unapproved.length > 0 ? [RESTRICTED] : []),
   ];
+  const steering = await openSteering(configuration, { copyOf: host.copyOf, notices });
   async function load(kind: DefinitionKind): Promise<Definition[]> {
     const urls = settings.skills?.urls ?? [];
     if (kind === 'skill' && urls.length > 0)
@@ -118,6 +123,7 @@ export async function loadSetup(host: Host, choices: Settings[] = []): Promise<S
     defaultMode: defaultModeOf(layers, isFolderTrusted),
     isFolderTrusted,
     copyOf: host.copyOf,
+    steering,
     notices,
     definitions(kind) {
       loaded[kind] ??= load(kind);
