@@ -1,4 +1,4 @@
-import { chmod, mkdir, writeFile } from 'node:fs/promises';
+import { chmod, copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { Module } from 'node:module';
 import { basename } from 'node:path';
 import { Script } from 'node:vm';
@@ -44,6 +44,9 @@ export async function bundleServer(): Promise<void> {
     write: false,
   });
   await mkdir('dist/chunks', { recursive: true });
+  // Cedar's loader looks for it beside its own chunk.
+  const wasm = 'cedar_wasm_bg.wasm';
+  await copyFile(`node_modules/@cedar-policy/cedar-wasm/nodejs/${wasm}`, `dist/chunks/${wasm}`);
   await Promise.all(
     outputFiles.map(async ({ path, text }) => {
       const { code } = await transform(text, {

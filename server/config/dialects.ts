@@ -15,11 +15,11 @@ const oneOf = (key: KeyPath) => (value: string) =>
 const unlessZero = (value: number): number | undefined => value || undefined;
 
 type OculusRule = string | { tool: string; content?: string };
-const oculusRules = (rules: OculusRule[]): string[] =>
-  rules.map((rule) => {
-    if (typeof rule === 'string') return rule;
-    return rule.content ? `${rule.tool}(${rule.content})` : rule.tool;
-  });
+export function oculusRule(rule: OculusRule): string {
+  if (typeof rule === 'string') return rule;
+  return rule.content ? `${rule.tool}(${rule.content})` : rule.tool;
+}
+const oculusRules = (rules: OculusRule[]): string[] => rules.map(oculusRule);
 
 const NEOISM: Record<string, Mapping> = {
   variant: ['effort', oneOf(['effort'])],

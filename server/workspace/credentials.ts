@@ -25,15 +25,25 @@ export interface SignIn {
   challenge?: { scope?: string; resourceMetadataUrl?: string };
 }
 
+/** An imported key. See key-vault.ts. */
+export interface VaultEntry {
+  name: string;
+  value: string;
+  url: string;
+  steering: string;
+  marker: string;
+}
+
 interface Credentials {
   format: number;
+  vault?: VaultEntry[];
   mcp?: Record<string, SignIn | undefined>;
 }
 
 export const credentialsFile = (): string => join(userFolder(), 'credentials.json');
 
 /** Undefined when the file is damaged, or of a later format. */
-function readCredentials(): Credentials | undefined {
+export function readCredentials(): Credentials | undefined {
   if (!existsSync(credentialsFile())) return { format: CREDENTIALS_FORMAT };
   try {
     const credentials: Credentials = JSON.parse(readFileSync(credentialsFile(), 'utf8'));
@@ -45,8 +55,9 @@ function readCredentials(): Credentials | undefined {
 
 export const readSignIn = (key: string): SignIn => readCredentials()?.mcp?.[key] ?? {};
 
-/** Sets the given fields, or with none forgets the sign-in. */
-export async function changeSignIn(key: string, fields?: SignIn): Promise<void> {
+export async function changeCredentials(
+  change: (before: Credentials) => Partial<Credentials>,
+): Promise<void> {
   const file = credentialsFile();
   await mkdir(userFolder(), { recursive: true, mode: 0o700 });
   await withLock(`${file}.lock`, async () => {
@@ -55,19 +66,26 @@ export async function changeSignIn(key: string, fields?: SignIn): Promise<void> 
       const message = `${file} is damaged, or from a later version of Oxagen.`;
       throw new Failure({ code: 'storage', message, hint: 'Move it away, and sign in again.' });
     }
-    const mcp = { ...before.mcp, [key]: fields && { ...before.mcp?.[key], ...fields } };
-    await safeWrite(file, JSON.stringify({ ...before, mcp }), 0o600);
+    await safeWrite(file, JSON.stringify({ ...before, ...change(before) }), 0o600);
   });
 }
 
+/** Sets the given fields, or with none forgets the sign-in. */
+export const changeSignIn = (key: string, fields?: SignIn): Promise<void> =>
+  changeCredentials(({ mcp }) => ({
+    mcp: { ...mcp, [key]: fields && { ...mcp?.[key], ...fields } },
+  }));
+
 /** All that must be masked. */
 export function storedSecrets(): string[] {
-  return Object.values(readCredentials()?.mcp ?? {})
+  const { mcp = {}, vault = [] } = readCredentials() ?? {};
+  return Object.values(mcp)
     .flatMap(({ tokens, client } = {}) => [
       tokens?.access_token,
       tokens?.refresh_token,
       tokens?.id_token,
       client?.client_secret,
     ])
+    .concat(vault.map(({ value }) => value))
     .flatMap((secret) => (secret ? telltaleOf(secret) : []));
 }

@@ -1,0 +1,52 @@
+// Parses policy files with Cedar's own engine, for a run and for the editor alike.
+import { type DetailedError, type PolicyJson, policyToJson } from '@cedar-policy/cedar-wasm/nodejs';
+import { isBuiltIn } from './actions.ts';
+import type { Statement } from './text.ts';
+
+/** Offsets are into the file. */
+export interface Flaw {
+  start: number;
+  end: number;
+  message: string;
+}
+
+/** Cedar counts bytes of the one policy. */
+export function flawOf({ text, start }: Statement, error: DetailedError): Flaw {
+  const [place] = error.sourceLocations ?? [];
+  const offset = (bytes: number): number =>
+    start + Buffer.from(text).subarray(0, bytes).toString().length;
+  const message = [error.message, place?.label, error.help].filter(Boolean).join(': ');
+  return {
+    start: offset(place?.start ?? 0),
+    end: offset(place?.end ?? Infinity),
+    message: `${message.replace(/^failed to parse \w+ from string: |^for policy `[^`]*`, /, '')}.`,
+  };
+}
+
+/** Undefined when it is about every action. */
+export function actionsIn({ action }: PolicyJson): string[] | undefined {
+  const named = 'entities' in action ? action.entities : 'entity' in action && [action.entity];
+  return named ? named.map((uid) => ('__entity' in uid ? uid.__entity : uid).id) : undefined;
+}
+
+function misuseIn(json: PolicyJson, { annotations }: Statement): string | undefined {
+  const decision = annotations.get('decision');
+  if (decision !== undefined && (decision !== 'require_approval' || json.effect !== 'forbid'))
+    return 'The only decision is @decision("require_approval"), on a forbid.';
+  if (annotations.get('id')?.startsWith('grant.'))
+    return 'Ids that start with "grant." are reserved.';
+  if (!/^(claude|neoism|oculus|oxagen)$/.test(annotations.get('dialect') ?? 'oxagen'))
+    return '@dialect is one of claude, neoism, oculus and oxagen.';
+  // A mistyped action would silently forbid nothing.
+  const unknown = actionsIn(json)?.find((id) => !isBuiltIn(id) && /^builtin_|^(?!.+__.)/.test(id));
+  return unknown && `There is no action "${unknown}". It is a builtin__ one, or server__tool.`;
+}
+
+export function parseStatement(statement: Statement): { json: PolicyJson } | { flaw: Flaw } {
+  const answer = policyToJson(statement.text);
+  if (answer.type === 'failure')
+    return { flaw: flawOf(statement, answer.errors[0] as DetailedError) };
+  const message = misuseIn(answer.json, statement);
+  const { start, text } = statement;
+  return message ? { flaw: { start, end: start + text.length, message } } : answer;
+}
