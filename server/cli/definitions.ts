@@ -1,6 +1,7 @@
 import { loadConfiguration } from '../config/configuration.ts';
 import { summaryOf } from '../config/definitions/definition.ts';
 import { inEffect, loadDefinitions } from '../config/definitions/load.ts';
+import { openSteering } from '../config/steering/open.ts';
 import { createDefinition } from '../config/templates.ts';
 import { displayPath } from '../core/paths.ts';
 import { shorten } from '../core/text.ts';
@@ -21,7 +22,8 @@ async function list(kind: DefinitionKind, args: Arguments): Promise<void> {
     const { fetchSkills } = await import('../runtime/fetched-skills.ts');
     for (const notice of await fetchSkills(urls, (await loadSetup(host)).network)) tell(notice);
   }
-  const summaries = inEffect(await loadDefinitions(kind, configuration))
+  const steering = await openSteering(configuration);
+  const summaries = inEffect(await loadDefinitions(kind, configuration, steering))
     .filter(({ scope }) => !args.scope || scope === args.scope)
     .map(summaryOf)
     .map((summary) => ({

@@ -92,7 +92,7 @@ function itemLines(item: TimelineItem, excerpt: Excerpt): string[] {
         ...indented(excerpt(item.text)),
       ];
     case 'cut':
-      return [`Cut: ${item.what}`, ...indented(excerpt(item.text))];
+      return [`Cut: ${item.what}`, ...indented((item.isList ? whole : excerpt)(item.text))];
     case 'verdict':
       return [`Verdict: ${describeVerdict(item)}`, ...indented(verdictLines(item))];
     case 'notice':

@@ -25,14 +25,14 @@ const SHELL = /(?<=^|[\s(])!`([^`\n]+)`|^```![ \t]*\n([\s\S]*?)\n```[ \t]*$/gm;
 const PLACEHOLDER = /\\\$(?=\d|ARGUMENTS)|\$ARGUMENTS\[(\d+)\]|\$(\d+|[A-Za-z_]\w*)|\$\{(\w+)\}/g;
 
 /** Quotes group words, but an apostrophe inside a word is only that. */
-function splitQuoted(text: string): string[] {
+export function splitQuoted(text: string): string[] {
   return [...text.matchAll(/"((?:\\.|[^"\\])*)"(?=\s|$)|'([^']*)'(?=\s|$)|\S+/g)].map(
     ([whole, double, single]) => double?.replace(/\\(["\\])/g, '$1') ?? single ?? whole,
   );
 }
 
 /** An argument stays one word of text, whichever quotes its placeholder stands in. */
-function forShell(words: string[], before: string): string {
+export function forShell(words: string[], before: string): string {
   const open = before.replace(/\\.|'[^']*'|"(?:\\.|[^"\\])*"/gs, '').match(/["']/)?.[0];
   if (open === '"') return words.join(' ').replace(/[\\"$`]/g, '\\$&');
   const safe = words.map((word) => word.replaceAll("'", "'\\''"));

@@ -1,8 +1,10 @@
 // Folds a turn's entries into what happened, in order, and names each of its requests.
 import { displayPath } from '../core/paths.ts';
+import { count } from '../core/text.ts';
 import { type Entry, type Nested, type Sheddable, type ToolCall, textOf } from '../protocol/log.ts';
 import type { CallItem, StepItem, Timeline, TimelineItem } from '../protocol/replay.ts';
 import type { Unanswered } from '../protocol/sending.ts';
+import { CUT_REASONS, type CutReason, type Delivery } from '../protocol/steering.ts';
 import { unwrapped } from './nested.ts';
 import type { EntryOf, RecordedTurn } from './recorded-turn.ts';
 
@@ -18,6 +20,7 @@ interface Run {
   items: TimelineItem[];
   role?: Nested['role'];
   isSubagent?: boolean;
+  isSteered?: boolean;
   calls: Map<string, { item: CallItem; startedAt?: number }>;
 }
 
@@ -27,6 +30,26 @@ const SHED: Record<Sheddable, string> = {
   reasoning: 'Earlier reasoning, which the provider refused',
   images: 'Images, which the provider refused',
 };
+
+function cutsOf({ cut }: Delivery): TimelineItem[] {
+  return Object.entries(cut).map(([reason, lineages]) => ({
+    type: 'cut',
+    what: `${count(lineages.length, 'steering record')} (${reason}: ${CUT_REASONS[reason as CutReason]})`,
+    text: lineages.join('\n'),
+    isList: true,
+  }));
+}
+
+/** What the system prompt holds of the steering, as the turn at the end of `history` began. */
+function bundleItems(history: Entry[]): TimelineItem[] {
+  const bundle = history
+    .map((entry) => entry.type === 'turn' && entry.steering)
+    .findLast((each) => typeof each === 'object');
+  if (!bundle) return [];
+  const { commit, given, tokens } = bundle;
+  const source = `the steering bundle at ${commit.slice(0, 7)}: ${count(given.length, 'record')}, ${count(tokens, 'token')}`;
+  return [{ type: 'context', source, text: given.join('\n') }, ...cutsOf(bundle)];
+}
 
 /** A failed request is logged with a later entry. `after` says where it belongs in its run. */
 function unansweredIn(outer: Entry): (Unanswered & { run: string })[] {
@@ -166,8 +189,13 @@ export class TurnFold {
       case 'context': {
         const { source, text, stage, scores } = entry;
         items.push({ type: 'context', source, text, stage, scores });
+        if (entry.steering) items.push(...cutsOf(entry.steering));
         break;
       }
+      case 'turn':
+        if (entry.steering && !run.isSteered) items.push(...bundleItems([...run.history, entry]));
+        run.isSteered = true;
+        break;
       case 'compaction': {
         const what = entry.summary ? 'Everything earlier, for a summary' : 'Older tool output';
         items.push({ type: 'cut', what, text: entry.summary });

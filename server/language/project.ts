@@ -5,6 +5,7 @@ import { dirname } from 'node:path';
 import { type Configuration, loadConfiguration } from '../config/configuration.ts';
 import type { Definition } from '../config/definitions/definition.ts';
 import { loadDefinitions } from '../config/definitions/load.ts';
+import { openSteering } from '../config/steering/open.ts';
 import { settingVariables } from '../config/variables.ts';
 import type { Environment } from '../core/paths.ts';
 import type { DefinitionKind } from '../protocol/configuration.ts';
@@ -78,7 +79,11 @@ export class Project {
 
   catalog(kind: DefinitionKind): Promise<Catalog> {
     return this.remember(kind, async () => {
-      const all = await loadDefinitions(kind, this.configuration);
+      // Other files name only its agents and skills, and only approved settings say where it is.
+      const steering = await this.remember('steering', async () =>
+        openSteering(await this.inEffect(), { isOffline: true }),
+      );
+      const all = await loadDefinitions(kind, this.configuration, steering);
       return {
         all,
         winners: new Map(all.map((definition) => [definition.name.normalize(), definition])),

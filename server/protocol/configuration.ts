@@ -28,6 +28,8 @@ export interface DefinitionSummary {
   /** Absent for a built-in agent. */
   file?: string;
   scope: Scope | 'built-in';
+  /** Of its record, when it comes from the steering repository. */
+  lineage?: string;
   argumentHint?: string;
   model?: string;
   /** An agent's only tools, or the calls that a command may make unasked. */

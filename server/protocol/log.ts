@@ -7,6 +7,7 @@ import type { Form } from './form.ts';
 import type { Mode } from './modes.ts';
 import type { Problem } from './problem.ts';
 import type { Sending, Unanswered } from './sending.ts';
+import type { Delivery } from './steering.ts';
 
 export const LOG_FORMAT = 1;
 
@@ -201,6 +202,7 @@ export type EntryBody =
       /** Marks the planner's plan, and the judge's findings as the worker gets them. */
       stage?: 'plan' | 'revise';
       scores?: Scores;
+      steering?: Delivery;
     }
   /** A call that Oxagen makes itself, for a command's `!` or `@`. The model never sees it. */
   | ToolCall
@@ -219,6 +221,8 @@ export type EntryBody =
       git?: GitHead;
       /** The person allowed more: the cost ceiling counts from this sum on. */
       ceilingFromUsd?: number;
+      /** The bundle in the system prompt. `same`: as in the last turn that has one. */
+      steering?: Delivery | 'same';
       system?: string;
       tools?: ToolSpec[];
     }

@@ -78,8 +78,8 @@ export type TimelineItem =
   /** `step` is the worker's step that it would have been. */
   | { type: 'unanswered'; name: string; model: string; cause: string; step?: number }
   | { type: 'context'; source: string; text: string; stage?: 'plan' | 'revise'; scores?: Scores }
-  /** Something that the model no longer got. `text` is what stood in for it. */
-  | { type: 'cut'; what: string; text?: string }
+  /** Something that the model no longer got. `text` is what stood in for it, or lists it. */
+  | { type: 'cut'; what: string; text?: string; isList?: boolean }
   | { type: 'notice'; text: string };
 
 export interface Timeline extends ListedTurn {

@@ -62,3 +62,22 @@ export interface Progress {
   cleanups: Cleanup[];
   notices: string[];
 }
+
+export const CUT_REASONS = {
+  budget: 'there was no room left',
+  duplicate: 'the same text was already given',
+  tier: 'only must and should are given at the start',
+  target: 'waiting for a tool, skill or agent',
+  superseded: 'a newer record has the same lineage',
+} as const;
+
+export type CutReason = keyof typeof CUT_REASONS;
+
+/** The records that a run was given at one time, and those that were cut, by lineage. */
+export interface Delivery {
+  /** Of the steering repository. */
+  commit: string;
+  tokens: number;
+  given: string[];
+  cut: Partial<Record<CutReason, string[]>>;
+}

@@ -7,6 +7,7 @@ import { layersSetting } from '../config/layers.ts';
 import { DEFINITION_KINDS, definitionPlaces, settingsPlaces } from '../config/places.ts';
 import { memberAt } from '../config/schema.ts';
 import { setConfig, setSetting } from '../config/set.ts';
+import { openSteering } from '../config/steering/open.ts';
 import { createDefinition, initSettings } from '../config/templates.ts';
 import { isInside } from '../core/paths.ts';
 import { describeOrigin, type Scope } from '../protocol/configuration.ts';
@@ -94,7 +95,9 @@ export const CONFIGURATION_HANDLERS: HandlersOf<ConfigurationRequests> = {
     return settingsListing(await loadConfiguration(host));
   },
   async 'oxagen/definitions'({ kind }, host) {
-    const definitions = inEffect(await loadDefinitions(kind, await loadConfiguration(host)));
+    const configuration = await loadConfiguration(host);
+    const steering = await openSteering(configuration, { isOffline: true });
+    const definitions = inEffect(await loadDefinitions(kind, configuration, steering));
     return { definitions: definitions.map((definition) => summaryIn(host.root, definition)) };
   },
   async 'oxagen/newDefinition'({ kind, name, scope }, host) {

@@ -1,6 +1,6 @@
 // Builds the parts of a run from its setup.
 
-import { type Definition, toolLimitOf } from '../config/definitions/definition.ts';
+import { type Definition, globList, toolLimitOf } from '../config/definitions/definition.ts';
 import { fitted, isEssential, isSmall, longestResultFor } from '../context/small-window.ts';
 import { systemPrompt } from '../context/system-prompt.ts';
 import { Failure } from '../core/failure.ts';
@@ -31,6 +31,7 @@ import { openWorkspace, type RunWorkspace, type WorkspaceContext } from './run-w
 import type { Selection } from './selection.ts';
 import { hasMcpServers, type Setup, trustProblem } from './setup.ts';
 import { ownSkillFolders, skillsOfAgent, usableSkills } from './skills.ts';
+import type { RunSteering } from './steering.ts';
 import { buildWorker } from './worker.ts';
 
 export interface RunContext extends Selection, WorkspaceContext {
@@ -71,6 +72,8 @@ export interface RunParts extends Omit<RunWorkspace, 'workspace'> {
   moreTools?: ChangingTools;
   system: string;
   guidance: Guidance;
+  /** Absent when nothing is published for the repository. */
+  steering?: RunSteering;
   workspace: RecordingWorkspace;
   notices: string[];
   mode(): Mode;
@@ -184,12 +187,25 @@ export async function assembleRun(setup: Setup, context: RunContext): Promise<Ru
     .flatMap(({ rules }) => rules)
     .filter(({ effect }) => effect !== 'allow');
   const told = [...instructions, ...skillsOfAgent(agent, skills, modelNotices)];
+  const preloaded = skills.filter(({ name }) => globList(agent?.fields.skills).includes(name));
+  const steering = setup.steering?.records.length
+    ? new (await import('./steering.ts')).RunSteering(setup, setup.steering, {
+        instructions,
+        owners: [...owners, ...preloaded],
+        skills,
+        mcpToolNames: () => moreTools?.names() ?? [],
+        window,
+      })
+    : undefined;
   const system = systemPrompt({
     root: isSmall(window) ? undefined : root,
     tools,
     isAttended,
     isSubagent: parent !== undefined,
-    instructions: isSmall(window) ? fitted(told, window, modelNotices) : told,
+    instructions: [
+      ...(isSmall(window) ? fitted(told, window, modelNotices) : told),
+      ...(steering?.instructions ?? []),
+    ],
     persona: agent?.body,
     restrictions,
   });
@@ -214,6 +230,7 @@ export async function assembleRun(setup: Setup, context: RunContext): Promise<Ru
     moreTools,
     system: setup.secrets.mask(system),
     guidance,
+    steering,
     workspace,
     notices,
     mode,

@@ -60,7 +60,9 @@ async function addNews({
   signal,
 }: AgentRun): Promise<void> {
   for (const path of ledger.touched.splice(0)) {
-    for (const instructions of await parts.guidance.onTouch(path)) {
+    const found = await parts.guidance.onTouch(path);
+    parts.steering?.touch(path, found);
+    for (const instructions of found) {
       const text = presentInstructions(instructions);
       if (!ledger.contexts.has(text))
         log.append({ type: 'context', source: instructions.source, text });
@@ -88,6 +90,7 @@ export async function drive(run: AgentRun): Promise<TurnEnd> {
     await compactor.ifNearlyFull().catch((error) => {
       if (!(error instanceof SafeguardReached)) throw error;
     });
+    parts.steering?.deliver(gate.log);
     // A summary has its price too.
     return safeguards.reached();
   }

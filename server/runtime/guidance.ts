@@ -7,6 +7,7 @@ import { inEffect } from '../config/definitions/load.ts';
 import { layersSetting } from '../config/layers.ts';
 import { oculusFolder } from '../config/places.ts';
 import { InstructionReader, type Instructions, instructionFiles } from '../context/instructions.ts';
+import { globMatcher } from '../context/path-globs.ts';
 import { displayPath, isInside, withSlashes } from '../core/paths.ts';
 import type { Policy } from '../core/policy.ts';
 import { listFiles } from '../workspace/ripgrep.ts';
@@ -95,12 +96,7 @@ export class Guidance {
     this.waiting = rules.flatMap((rule) => {
       const globs = globList(rule.fields.paths);
       if (globs.length === 0) return [];
-      const matches = picomatch(
-        globs.flatMap((glob) =>
-          glob.includes('/') ? [glob, `${glob.replace(/\/$/, '')}/**`] : `**/${glob}`,
-        ),
-        { dot: true },
-      );
+      const matches = globMatcher(globs);
       return {
         rule,
         matches: (path: string) =>

@@ -1,5 +1,6 @@
 import { tokensIn } from '../context/compaction.ts';
 import { type Entry, type ToolSpec, textOf } from '../protocol/log.ts';
+import type { Delivery } from '../protocol/steering.ts';
 
 /** What a turn needs to know of the entries before it. Each entry is looked at once. */
 export class Ledger {
@@ -14,6 +15,7 @@ export class Ledger {
   lastAnswer = '';
   system: string | undefined;
   tools: ToolSpec[] | undefined;
+  steering: Delivery | undefined;
   readonly notices = new Set<string>();
   readonly contexts = new Set<string>();
   readonly grants: string[] = [];
@@ -50,6 +52,7 @@ export class Ledger {
       case 'turn':
         this.system = entry.system ?? this.system;
         this.tools = entry.tools ?? this.tools;
+        if (typeof entry.steering === 'object') this.steering = entry.steering;
         this.steps = 0;
         this.allSteps = 0;
         this.callIds.clear();

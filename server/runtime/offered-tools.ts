@@ -9,6 +9,8 @@ export interface ChangingTools {
   offer(earlier?: ToolSpec[]): void;
   /** Call before each request. Resolves with whether `tools` may have changed. */
   refresh(notify: (text: string) => void, signal: AbortSignal): Promise<boolean>;
+  /** Of all that the run may use, offered or not. */
+  names(): string[];
   /** One that isn't offered, but that the model called all the same. */
   find(name: string, signal: AbortSignal): Promise<Tool | undefined>;
 }

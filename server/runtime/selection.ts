@@ -19,13 +19,17 @@ export interface Selection {
 
 const INVOCATION = /^\/([\p{L}\p{N}][\p{L}\p{M}\p{N}_:./-]*)(?:\s+|$)/u;
 
-/** What `/name` can run. A skill wins over a command of its name. */
+/** What `/name` can run. A skill wins over a command of its name, unless it is only published. */
 export async function slashCommands(setup: Setup): Promise<Definition[]> {
   const all = [
     ...inEffect(await setup.definitions('command')),
     ...inEffect(await setup.definitions('skill')),
   ];
-  return [...new Map(all.map((definition) => [definition.name, definition])).values()];
+  const own = new Set(
+    all.flatMap(({ name, lineage, scope }) => (lineage || scope === 'built-in' ? [] : name)),
+  );
+  const usable = all.filter(({ name, lineage }) => !lineage || !own.has(name));
+  return [...new Map(usable.map((definition) => [definition.name, definition])).values()];
 }
 
 function named(definitions: Definition[], name: string, what: string, advice: string): Definition {

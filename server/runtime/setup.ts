@@ -104,7 +104,7 @@ export async function loadSetup(host: Host, choices: Settings[] = []): Promise<S
     if (kind === 'skill' && urls.length > 0)
       notices.push(...(await (await import('./fetched-skills.ts')).fetchSkills(urls, network)));
     if (kind === 'skill') notices.push(...missingSkillFolders(configuration));
-    return loadDefinitions(kind, configuration);
+    return loadDefinitions(kind, configuration, steering);
   }
   return {
     ...configuration,
@@ -137,7 +137,7 @@ export const hasMcpServers = ({ settings }: Setup): boolean =>
   Object.keys(settings.mcpServers ?? {}).length > 0;
 
 /** Covers what has been read so far. */
-export function trustProblem({ trust }: Setup): Problem | undefined {
+export function trustProblem({ trust }: Configuration): Problem | undefined {
   if (trust.unapproved.length === 0) return undefined;
   return {
     code: 'trust',

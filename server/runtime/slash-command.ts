@@ -4,6 +4,7 @@ import { dirname, resolve } from 'node:path';
 import type { Gate } from '../agent/executor.ts';
 import { type Definition, toolList } from '../config/definitions/definition.ts';
 import { expandTemplate } from '../context/command-template.ts';
+import { expandForeign } from '../context/foreign-template.ts';
 import { Failure } from '../core/failure.ts';
 import type { ToolCall, ToolResult } from '../protocol/log.ts';
 import { ownCall } from './own-call.ts';
@@ -26,13 +27,15 @@ export async function expandCommand(
     CLAUDE_SKILL_DIR: dirname(file?.path ?? root),
     CLAUDE_SESSION_ID: conversationId,
   };
-  const { pieces, mentions } = expandTemplate({
-    template,
-    dialect,
-    typed,
-    argumentNames: toolList(fields.arguments),
-    variables,
-  });
+  const { pieces, mentions } = command.syntax
+    ? expandForeign(command.syntax, template, typed, root)
+    : expandTemplate({
+        template,
+        dialect,
+        typed,
+        argumentNames: toolList(fields.arguments),
+        variables,
+      });
 
   async function call(
     tool: string,

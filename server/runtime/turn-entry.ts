@@ -10,6 +10,7 @@ export function turnEntry(
   agent?: string,
 ): Extract<EntryBody, { type: 'turn' }> {
   parts.moreTools?.offer(ledger.tools);
+  const bundle = parts.steering?.delivery;
   return {
     type: 'turn',
     model: parts.model.slug,
@@ -19,6 +20,8 @@ export function turnEntry(
     agent,
     sandbox: parts.sandbox,
     git: gitHeadOf(parts.workspace.root),
+    steering:
+      bundle && (JSON.stringify(bundle) === JSON.stringify(ledger.steering) ? 'same' : bundle),
     system: parts.system === ledger.system ? undefined : parts.system,
     tools: unrecordedTools(parts.tools, ledger.tools),
   };

@@ -11,6 +11,9 @@ export const userConfigFolder = (): string => join(homedir(), '.config', 'oxagen
 export const fetchedSkillsFolder = (url: string): string =>
   join(homedir(), '.cache', 'oxagen', 'skills', digestOf(url).slice(0, 16));
 
+export const publishedSkillsFolder = (repository: string): string =>
+  join(homedir(), '.cache', 'oxagen', 'steering', digestOf(repository).slice(0, 16));
+
 export const digestOf = (content: string | Buffer): string =>
   createHash('sha256').update(content).digest('hex');
 

@@ -24,6 +24,10 @@ export interface Definition {
   dialect: Dialect;
   scope: Scope | 'built-in';
   file?: ConfigFile;
+  /** Of its record, when it comes from the steering repository. */
+  lineage?: string;
+  /** The tool whose placeholders its template has, when no dialect has them. */
+  syntax?: 'gemini' | 'copilot' | 'none';
   /** The line of one of its fields, or with no path its own. */
   lineOf(path: KeyPath): number;
   /** Why it can't be used. It still hides a lower one of its name, which may allow more. */
@@ -87,6 +91,7 @@ export function summaryOf(definition: Definition): DefinitionSummary {
     description: fields.description?.trim() ?? '',
     file: file?.path,
     scope,
+    lineage: definition.lineage,
     argumentHint: fields['argument-hint'],
     model: fields.model,
     tools: only ?? (unasked === undefined ? undefined : toolList(unasked)),

@@ -10,6 +10,7 @@ import { type ConfigFile, failureOf, readConfigFile } from '../config-file.ts';
 import type { Configuration } from '../configuration.ts';
 import { layersSetting } from '../layers.ts';
 import { definitionPlaces, isDefinitionFile, type Place } from '../places.ts';
+import type { Steering } from '../steering/published.ts';
 import { builtInAgents, builtInCommands } from './built-in.ts';
 import type { Definition, Fields } from './definition.ts';
 
@@ -191,10 +192,16 @@ const RANKS: (Scope | 'built-in')[] = ['built-in', 'user', 'project', 'local'];
 export async function loadDefinitions(
   kind: DefinitionKind,
   configuration: Configuration,
+  steering?: Steering,
 ): Promise<Definition[]> {
+  const published =
+    kind !== 'rule' && steering?.records.some(({ fields }) => fields.kind === 'skill')
+      ? await (await import('../steering/skills.ts')).publishedDefinitions(kind, steering)
+      : [];
   const builtIn = [...builtInAgents(), ...builtInCommands()].filter((each) => each.kind === kind);
   const all = [
     ...builtIn,
+    ...published,
     ...(await fromFiles(kind, configuration)),
     ...fromSettings(kind, configuration),
   ]

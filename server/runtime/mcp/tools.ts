@@ -85,6 +85,10 @@ class McpTools implements ChangingTools {
     return isChanged;
   }
 
+  names(): string[] {
+    return this.usable.map(({ name }) => name);
+  }
+
   async find(name: string, signal: AbortSignal): Promise<Tool | undefined> {
     const server = this.servers.find(({ spec }) => name.startsWith(spec.prefix));
     if (server && !this.callable.has(name)) {

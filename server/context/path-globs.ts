@@ -1,0 +1,10 @@
+import picomatch from 'picomatch';
+
+/** As rules mean their globs: a bare name matches at any depth, and a folder covers what is in it. */
+export const globMatcher = (globs: string[]): ((path: string) => boolean) =>
+  picomatch(
+    globs.flatMap((glob) =>
+      glob.includes('/') ? [glob, `${glob.replace(/\/$/, '')}/**`] : `**/${glob}`,
+    ),
+    { dot: true },
+  );
