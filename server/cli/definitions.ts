@@ -23,6 +23,7 @@ async function list(kind: DefinitionKind, args: Arguments): Promise<void> {
     for (const notice of await fetchSkills(urls, (await loadSetup(host)).network)) tell(notice);
   }
   const steering = await openSteering(configuration);
+  for (const { message } of steering?.problems ?? []) tell(message);
   const summaries = inEffect(await loadDefinitions(kind, configuration, steering))
     .filter(({ scope }) => !args.scope || scope === args.scope)
     .map(summaryOf)

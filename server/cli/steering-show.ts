@@ -32,7 +32,7 @@ export async function showSteering(args: Arguments): Promise<number> {
   const notices: string[] = [];
   const untrusted = isUnapproved && !args.untrusted ? trustProblem(configuration) : undefined;
   if (untrusted) throw new Failure(untrusted);
-  const steering = await openSteering(configuration, { notices });
+  const steering = await openSteering(configuration, { notices, isBrief: true });
   if (steering?.problems[0]) throw new Failure(steering.problems[0]);
   notices.forEach(tell);
 

@@ -28,6 +28,7 @@ const PATTERN_NAMES: [string, string][] = [
   ['^off$', 'a number or "off"'],
   ['^[a-z0-9](', 'lower-case letters and digits, with dots or hyphens between'],
   ['^[a-z0-9][', 'lower-case letters, digits and hyphens'],
+  ['^oxagen:', 'oxagen:credential/ and a name, never the key itself'],
   ['^[^A-Z/]', 'host/owner/name, in lower case'],
   ['^\\S+__', 'server__tool or server__*'],
 ];

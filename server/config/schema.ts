@@ -40,6 +40,7 @@ const VALIDATORS = {
   command: () => import('./generated/command.js'),
   rule: () => import('./generated/rule.js'),
   skill: () => import('./generated/skill.js'),
+  server: () => import('./generated/server.js'),
   record: () => import('./generated/record.js'),
   workspace: () => import('./generated/workspace.js'),
   governance: () => import('./generated/governance.js'),

@@ -55,11 +55,15 @@ async function checkConfig(subject: ConfigSubject): Promise<LanguageFinding[]> {
   return [...subject.file.findings, ...outcomes.flatMap((outcome) => outcome ?? [])];
 }
 
+async function check(subject: Subject): Promise<LanguageFinding[]> {
+  if (subject.kind === 'config') return checkConfig(readPartOf(subject));
+  if (subject.kind === 'instructions') return checkInstructions(subject);
+  return (await import('./steering/checks.ts')).checkSteering(subject);
+}
+
 /** Everything that is wrong with a file, each once, in the order of the text. */
 export async function diagnose(subject: Subject): Promise<LanguageFinding[]> {
-  const findings = await (subject.kind === 'config'
-    ? checkConfig(readPartOf(subject))
-    : checkInstructions(subject));
+  const findings = await check(subject);
   const distinct = new Map(findings.map((each) => [`${each.range.start} ${each.message}`, each]));
   return [...distinct.values()].sort((a, b) => a.range.start - b.range.start);
 }

@@ -55,6 +55,7 @@ export async function linksOf(
 
 export async function linkAt(subject: Subject, offset: number): Promise<Link | undefined> {
   const isHere = ({ range }: { range: Range }): boolean => touches(range, offset);
+  if (subject.kind === 'steering') return undefined;
   if (subject.kind === 'instructions') return includeLinks(subject).find(isHere);
   const reference = subject.references.find(isHere);
   return reference && (await linksOf(subject, reference)).find(isHere);

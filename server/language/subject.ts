@@ -16,6 +16,7 @@ import { realPath } from '../workspace/real-path.ts';
 import { type Member, membersOf } from './members.ts';
 import { Project, remembered } from './project.ts';
 import { type Reference, referencesIn } from './references.ts';
+import { type SteeringSubject, steeringSubject } from './steering/subject.ts';
 
 export interface ConfigSubject {
   kind: 'config';
@@ -35,7 +36,7 @@ export interface InstructionSubject {
   path: string;
 }
 
-export type Subject = ConfigSubject | InstructionSubject;
+export type Subject = ConfigSubject | InstructionSubject | SteeringSubject;
 
 function subjectOf(file: ConfigFile, project: Project): ConfigSubject {
   const { place, path, text } = file;
@@ -111,7 +112,7 @@ export class Folders {
         : checkConfigText(path, place, text));
       return file && subjectOf(file, await this.project(place.folder));
     }
-    if (!isInstructionFile(given)) return undefined;
+    if (!isInstructionFile(given)) return steeringSubject(given, text);
     // One that can't be read is still checked, so that it is reported as a run would report it.
     const stored = text ?? (await readConfigText(given).catch(() => ({ text: '' })))?.text;
     if (stored === undefined) return undefined;

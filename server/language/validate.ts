@@ -1,10 +1,12 @@
 // Checks every configuration file of a workspace, for the command and the palette.
 import { existsSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { type Finding, positionFinder } from '../config/document.ts';
 import { DEFINITION_KINDS } from '../config/places.ts';
+import { steeringFormatOf, WORKSPACE_FILE } from '../config/steering/layout.ts';
 import { instructionFiles } from '../context/instructions.ts';
+import { displayPath } from '../core/paths.ts';
 import { listFiles } from '../workspace/ripgrep.ts';
 import { diagnose } from './diagnostics.ts';
 import type { Folders } from './subject.ts';
@@ -52,6 +54,18 @@ async function foldersUnder(root: string): Promise<string[]> {
   return [...new Set([root, ...owners])];
 }
 
+/** The files that lie where a steering repository has its own. Not all of them are ours. */
+async function steeringFiles(top: string): Promise<string[]> {
+  const homes = ['steering', 'policy', 'tools/servers'].map((name) => join(top, name));
+  const signal = AbortSignal.timeout(SEARCH_TIME_MS);
+  const lists = await Promise.all(
+    homes.filter(existsSync).map((home) => listFiles(home, [], signal)),
+  );
+  return [join(top, WORKSPACE_FILE), ...lists.flat()].filter((file) =>
+    steeringFormatOf(displayPath(top, file)),
+  );
+}
+
 /** With the user's own files and those of the folders above, since a run reads them too. */
 export async function configurationFiles(folders: Folders, root: string): Promise<string[]> {
   const paths = new Set<string>();
@@ -68,6 +82,8 @@ export async function configurationFiles(folders: Folders, root: string): Promis
       else if (folder === root) paths.add(path);
     }
   }
+  for (const top of [...configuration.folders.slice(0, -1), root])
+    for (const path of await steeringFiles(top)) paths.add(path);
   return [...paths].sort();
 }
 

@@ -12,6 +12,10 @@ export function documentGlobs(oculusFolder = ''): string[] {
   if (name) owners.push(name.replace(/[*[\]{}]/g, '?'));
   return [
     `**/{${LOOSE_FILES}}`,
+    '**/workspace.toml',
+    '**/steering/**/*.{md,toml}',
+    '**/policy/**/*.cedar',
+    '**/tools/servers/*/server.toml',
     ...owners.flatMap((owner) => [
       `**/${owner}/{settings,settings.local,config,mcp}.json`,
       `**/${owner}/${DEFINITIONS}/**/*.{md,MD}`,

@@ -21,6 +21,7 @@ import { complete } from '../language/completion.ts';
 import { diagnose, mayHaveRules } from '../language/diagnostics.ts';
 import { hover } from '../language/hover.ts';
 import { linkAt } from '../language/links.ts';
+import { completeRecord, hoverRecord } from '../language/steering/record-help.ts';
 import { Folders, type Subject } from '../language/subject.ts';
 import {
   checkFiles,
@@ -164,14 +165,19 @@ export class LanguageService {
 
   async completion(params: TextDocumentPositionParams): Promise<CompletionItem[]> {
     const [subject, offset] = await this.at(params);
+    if (subject?.kind === 'steering')
+      return completionItemsOf(subject.text, completeRecord(subject, offset));
     if (subject?.kind !== 'config') return [];
     return completionItemsOf(subject.text, await complete(subject, offset));
   }
 
   async hover(params: TextDocumentPositionParams): Promise<Hover | null> {
     const [subject, offset] = await this.at(params);
-    if (subject?.kind !== 'config') return null;
-    const found = await hover(subject, offset, this.host.folderTrusted);
+    if (!subject || subject.kind === 'instructions') return null;
+    const found =
+      subject.kind === 'steering'
+        ? hoverRecord(subject, offset)
+        : await hover(subject, offset, this.host.folderTrusted);
     if (!found) return null;
     return {
       contents: { kind: 'markdown', value: found.markdown },
@@ -202,11 +208,12 @@ export class LanguageService {
     const { version } = document;
     const [start, end] = [document.offsetAt(range.start), document.offsetAt(range.end)];
     const subject = await this.subjectOf(uri);
-    if (subject?.kind !== 'config') return [];
-    const { text, file } = subject;
+    if (!subject || subject.kind === 'instructions') return [];
+    const { text } = subject;
     // Other files are named from the folder as the editor has it, which may be a link.
     const given = fileURLToPath(uri);
-    const real = file.place.folder ?? '';
+    const file = subject.kind === 'config' ? subject.file : { path: given, place: undefined };
+    const real = file.place?.folder ?? '';
     const asOpened = (path: string): string =>
       given.slice(0, given.length - (file.path.length - real.length)) + path.slice(real.length);
     const read = async (path: string): Promise<string | undefined> =>

@@ -10,14 +10,18 @@ const NAMES_A_REPOSITORY =
 export const withoutPassword = (text: string): string =>
   text.replace(/(?<=https?:\/\/)[^/@\s]+@/g, '');
 
+export function remoteVariables(env: Environment): Environment {
+  const own = Object.entries(env).filter(([name]) => !NAMES_A_REPOSITORY.test(name));
+  return { ...Object.fromEntries(own), GIT_TERMINAL_PROMPT: '0' };
+}
+
 /** `purpose` completes "Could not …". */
 export async function gitRemote(
   args: string[],
   { cwd, env, purpose }: { cwd: string; env: Environment; purpose: string },
 ): Promise<Buffer> {
-  const own = Object.entries(env).filter(([name]) => !NAMES_A_REPOSITORY.test(name));
   try {
-    return await git(args, { cwd, env: { ...Object.fromEntries(own), GIT_TERMINAL_PROMPT: '0' } });
+    return await git(args, { cwd, env: remoteVariables(env) });
   } catch (error) {
     const said = messageOf(error).replace(/^Command failed:.*\n?|^hint:.*\n?/gm, '');
     throw new Failure({

@@ -15,7 +15,7 @@ export interface GitRun {
 }
 
 /** A repository's own configuration could otherwise name a program for git to run. */
-const INERT = ['-c', 'core.fsmonitor=false', '-c', 'core.hooksPath=/dev/null'];
+export const INERT = ['-c', 'core.fsmonitor=false', '-c', 'core.hooksPath=/dev/null'];
 
 export function git(args: string[], { cwd, env, input, signal, accepts }: GitRun): Promise<Buffer> {
   const { PATH, HOME, USERPROFILE, SystemRoot, XDG_CONFIG_HOME } = process.env;

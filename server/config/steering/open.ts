@@ -12,6 +12,8 @@ export interface Opening {
   notices?: string[];
   /** Use only what is on this machine already. */
   isOffline?: boolean;
+  /** The process ends at once, so it must wait for a fetch to get anything from it. */
+  isBrief?: boolean;
 }
 
 export async function openSteering(
