@@ -26,6 +26,13 @@ Verbs:
   replay [N|ID] --rerun             Play its calls again in a scratch copy, under today's rules
   replay N|ID --fork STEP [PROMPT]  Go on from a step in a new conversation; also -m, --restore
   cost [--session]                  Cost by model, of this folder or its latest conversation
+  repo scan [FOLDER|URL]            What other tools' files would become; --verbose shows each item
+  steering import [FOLDER|URL]      Preview an import; --yes opens the steering PR. Also --harness H,
+                                    --include PATH, --exclude PATH, --conflicts keep|replace|both,
+                                    --link-only, --no-cleanup
+  steering list|merge|close [BRANCH]
+  steering cleanup [FOLDER|URL]     Open a branch without the text that was imported
+  steering show [--harness H]       The records that a run starts with
   share [ID]                        Write a conversation as a web page; nothing is uploaded
   trust                             Trust this folder, and approve its settings
   lsp                               The language server, on stdio
@@ -76,6 +83,12 @@ const OPTIONS = {
   session: { type: 'boolean' },
   verbose: { type: 'boolean' },
   debug: { type: 'boolean' },
+  harness: { type: 'string' },
+  include: { type: 'string', multiple: true },
+  exclude: { type: 'string', multiple: true },
+  conflicts: { type: 'string' },
+  'link-only': { type: 'boolean' },
+  'no-cleanup': { type: 'boolean' },
   transport: { type: 'string' },
   env: { type: 'string', multiple: true },
   header: { type: 'string', multiple: true },

@@ -13,6 +13,7 @@ const CALLER_ERRORS = new Set([
   'unknown-model',
   'price',
   'no-weights',
+  'conflict',
 ]);
 
 async function dispatch(argv: string[], report: Report): Promise<number> {

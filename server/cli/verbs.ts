@@ -19,6 +19,8 @@ export const VERBS = new Map<string, () => Promise<Verb>>([
   ['share', async () => (await import('./share.ts')).shareVerb],
   ['mcp', async () => (await import('./mcp.ts')).mcpVerb],
   ['models', async () => (await import('./models.ts')).modelsVerb],
+  ['repo', async () => (await import('./import.ts')).repoVerb],
+  ['steering', async () => (await import('./steering.ts')).steeringVerb],
   ['agent', definitions],
   ['command', definitions],
   ['rules', definitions],

@@ -15,6 +15,8 @@ export interface Network {
   /** How long a request may go without receiving a byte. */
   stallMs: number;
   traffic?: Traffic;
+  /** False for a service that answers with whole documents. */
+  isStream?: boolean;
 }
 
 export class StallError extends Error {}
@@ -43,12 +45,12 @@ export async function proxyAgent(target: URL, { env, proxy }: Network): Promise<
 }
 
 /** As much of a `Response` as providers use, because the real one loads all of undici. */
-function responseOf(incoming: IncomingMessage, stall: NodeJS.Timeout): Response {
+function responseOf(incoming: IncomingMessage, stall: NodeJS.Timeout, isStream = true): Response {
   const body = new ReadableStream<Uint8Array>({
     start(controller) {
       incoming.once('data', (chunk: Buffer) => {
         const start = chunk.toString('utf8', 0, 200).replace(/\s+/g, ' ').trim();
-        if (incoming.statusCode === 200 && /^[<{]/.test(start))
+        if (isStream && incoming.statusCode === 200 && /^[<{]/.test(start))
           incoming.destroy(new NotStreamError(start));
       });
       incoming.on('data', (chunk: Buffer) => {
@@ -108,7 +110,7 @@ export async function createFetch(baseUrl: string, network: Network): Promise<ty
       outgoing.on('response', (incoming) => {
         received = incoming;
         stall.refresh();
-        resolve(responseOf(incoming, stall));
+        resolve(responseOf(incoming, stall, network.isStream));
       });
       network.traffic?.(outgoing, String(url), body as string | undefined);
       outgoing.end(body as string | undefined);

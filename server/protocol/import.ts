@@ -11,6 +11,8 @@ export interface LeftOut extends Lines {
   /** A name for it, such as a key or a rule. Never a secret. */
   text: string;
   reason: string;
+  /** Only brackets, headings and the like: nothing is lost with it. */
+  isLayout?: boolean;
 }
 
 /** A published record, or an earlier item of the same scan. */

@@ -8,7 +8,7 @@ export interface GitRun {
   cwd: string;
   /** Added to an environment that has none of the caller's own GIT_ variables. */
   env?: Environment;
-  input?: string;
+  input?: string | Buffer;
   signal?: AbortSignal;
   /** Exit statuses besides 0 that are answers rather than failures. */
   accepts?: (status: number) => boolean;

@@ -66,7 +66,7 @@ export interface ToolLimit {
   never: string[];
 }
 
-export function toolLimitOf({ kind, fields }: Definition): ToolLimit {
+export function toolLimitOf({ kind, fields }: Pick<Definition, 'kind' | 'fields'>): ToolLimit {
   const tools =
     fields.tools ?? fields.allowedTools ?? (kind === 'agent' ? fields['allowed-tools'] : undefined);
   const removed = toolList(tools, false);

@@ -9,7 +9,10 @@ const FORMATS: [RegExp, SteeringFormat][] = [
   [/^workspace\.toml$/, 'workspace'],
   [/^steering\/governance\.toml$/, 'governance'],
   [/^steering\/skills\/[^/]+\/SKILL\.md$/, 'record'],
-  [/^steering\/(?!skills\/|promotions\/)(?:.+\/)?(?!(?:README|AGENTS|CLAUDE)\.md)[^/]+\.md$/, 'record'],
+  [
+    /^steering\/(?!skills\/|promotions\/)(?:.+\/)?(?!(?:README|AGENTS|CLAUDE)\.md)[^/]+\.md$/,
+    'record',
+  ],
   [/^tools\/servers\/[^/]+\/server\.toml$/, 'server'],
   [/^policy\/.+\.cedar$/, 'policy'],
 ];
