@@ -48,7 +48,12 @@ export async function readConfigText(path: string): Promise<DecodedText | undefi
   throw new Error(TOO_LARGE);
 }
 
-function fileOf(path: string, place: Place, text: string, document: ConfigDocument): ConfigFile {
+export function fileOf(
+  path: string,
+  place: Place,
+  text: string,
+  document: ConfigDocument,
+): ConfigFile {
   const positionAt = positionFinder(text);
   const lineOf = (keys: KeyPath): number => positionAt(document.rangeOf(keys, 'key').start).line;
   return { ...document, path, place, text, positionAt, lineOf };

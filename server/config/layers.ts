@@ -19,6 +19,8 @@ export interface Layer {
   settings: Settings;
   file?: ConfigFile;
   originOf(path: KeyPath): Origin;
+  /** Why the steering server that it holds can't start on this machine. */
+  obstacle?: string;
 }
 
 /** Settings with every key that has a default. */

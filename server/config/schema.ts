@@ -44,6 +44,7 @@ const VALIDATORS = {
   record: () => import('./generated/record.js'),
   workspace: () => import('./generated/workspace.js'),
   governance: () => import('./generated/governance.js'),
+  'server-tools': () => import('./generated/server-tools.js'),
 } satisfies Record<string, () => Promise<{ validate: ValidateFunction }>>;
 
 /** The name of a file in schemas/. */

@@ -15,6 +15,8 @@ export type Action =
       implied?: boolean;
       /** None of the built-in questions is asked about it. */
       onlyRulesApply?: boolean;
+      /** What a search looks for. */
+      pattern?: string;
     } & Place)
   | { kind: 'run'; command: string }
   | { kind: 'fetch'; url: string; isPrivate?: boolean }

@@ -79,6 +79,8 @@ export function createPolicy({
       defaults.find((rule) => rule.effect === effect);
     const unlisted = !find('allow', () => true) && byDefault('deny');
     if (unlisted) return byRule(act, unlisted, 'deny', 'forbids');
+    const approval = find('ask', ({ isBinding = false }) => isBinding);
+    if (approval) return byRule(act, approval, 'ask', 'asks before');
     if (mode === 'bypass') return usual;
 
     // An MCP tool's name is all the pattern that its rule can have.
@@ -111,10 +113,14 @@ export function createPolicy({
     const restricts = (test: (rule: Rule) => boolean): boolean =>
       all.some(({ rules }) => rules.some((rule) => rule.effect !== 'allow' && test(rule)));
     // With nothing that could object, there is no need to load the parser.
-    if (mode === 'bypass' && !restricts(({ effect }) => effect === 'deny')) return [];
+    if (
+      mode === 'bypass' &&
+      !restricts(({ effect, isBinding = false }) => effect === 'deny' || isBinding)
+    )
+      return [];
     scriptReader ??= import('./shell/script.ts');
     const { readScript } = await scriptReader;
-    const guardsPaths = restricts(({ pattern }) => pattern !== undefined);
+    const guardsPaths = restricts(({ pattern, isBinding = false }) => !!pattern || isBinding);
     const parts = await readScript(action.command, { bounds, env, finder, guardsPaths });
     return [action, ...parts].map((act) => ({ ...act, tool }));
   }

@@ -14,6 +14,8 @@ export interface RuleOrigin {
   line?: number;
   /** What a guard's rule says, quoted when it blocks. */
   explanation?: string;
+  /** A steering policy's. Nothing lifts its question, not even bypass mode. */
+  isBinding?: boolean;
 }
 
 export interface Rule extends RuleOrigin {

@@ -109,6 +109,12 @@ export function limitKeeps({ only, never }: Limit, id: string): boolean {
   return !lists(never, true) && (only === undefined || lists(only, false));
 }
 
+/** What a tool's own pattern is about, rather than a whole script or a side effect. */
+export const isOwnAct = (act: Act): boolean =>
+  act.kind !== 'run' &&
+  !('implied' in act && act.implied) &&
+  !(isFileAct(act) && act.tool === 'bash');
+
 /** The patterns of a limit, such as `Bash(git diff *)`: a tool listed with them may do no more. */
 export function limitSource({ only = [], never }: Limit, origin: RuleOrigin): RuleSource {
   const compile = (effect: Effect, texts: string[]): Rule[] =>
@@ -121,11 +127,8 @@ export function limitSource({ only = [], never }: Limit, origin: RuleOrigin): Ru
       ...rule,
       text: `tools: ${only.join(', ')}`,
       match(act) {
-        const isOwn =
-          act.kind !== 'run' &&
-          !('implied' in act && act.implied) &&
-          !(isFileAct(act) && act.tool === 'bash');
-        return isOwn && permitted.every((each) => !each.concerns(act) || each.match(act) !== 'yes')
+        return isOwnAct(act) &&
+          permitted.every((each) => !each.concerns(act) || each.match(act) !== 'yes')
           ? rule.match(act)
           : 'no';
       },

@@ -96,6 +96,10 @@ export async function loadRules(
   if (failure) throw failure;
   if (setup.steering?.problems[0]) throw new Failure(setup.steering.problems[0]);
   const sources = book.sources(rules, agent, command);
+  if (setup.steering) {
+    const { policySources } = await import('./steering-policies.ts');
+    sources.push(...(await policySources(setup.steering, book, agent?.lineage)));
+  }
   const policyFor: Rules['policyFor'] = (mode, more = () => []) =>
     book.policy(() => [...sources, ...more()], mode);
   return { book, sources, policyFor };

@@ -102,6 +102,10 @@ export class RuleBook {
     return { dialect, anchors, file: file?.path, line };
   }
 
+  get usualAnchors(): Anchors {
+    return this.origin('oxagen').anchors;
+  }
+
   private layerOrigin(layer: Layer, path: KeyPath): RuleOrigin {
     return this.origin(layer.dialect, layer.file, layer.originOf(path).line);
   }

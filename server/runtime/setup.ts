@@ -99,6 +99,9 @@ export async function loadSetup(host: Host, choices: Settings[] = []): Promise<S
     ...(host.isRestricted && trust.unapproved.length > 0 ? [RESTRICTED] : []),
   ];
   const steering = await openSteering(configuration, { copyOf: host.copyOf, notices });
+  const hasServers = steering?.texts.keys().some((path) => path.startsWith('tools/servers/'));
+  const servers = steering && hasServers && (await import('../config/steering/servers.ts'));
+  const served = servers && (await servers.withSteeringServers(configuration, steering, notices));
   async function load(kind: DefinitionKind): Promise<Definition[]> {
     const urls = settings.skills?.urls ?? [];
     if (kind === 'skill' && urls.length > 0)
@@ -108,6 +111,7 @@ export async function loadSetup(host: Host, choices: Settings[] = []): Promise<S
   }
   return {
     ...configuration,
+    ...served,
     ...keyring,
     access: {
       keys,

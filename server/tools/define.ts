@@ -51,7 +51,7 @@ export function defineTool<Shape extends z.ZodRawShape>(definition: Definition<S
 }
 
 export function planRead(
-  place: Place,
+  place: Place & { pattern?: string },
   run: (path: string, context: CallContext) => Promise<ToolResult>,
 ): PlannedCall {
   const { path } = place;

@@ -16,7 +16,8 @@ export function globTool({ workspace }: ToolContext): Tool {
     },
     readOnly: true,
     async plan({ pattern, path = '.' }) {
-      return planRead(await workspace.resolve(path), async (folder, { signal, mayList }) => {
+      const place = { ...(await workspace.resolve(path)), pattern };
+      return planRead(place, async (folder, { signal, mayList }) => {
         const matches = await globMatcher(pattern, [folder, workspace.root]);
         const found: string[] = [];
         const visit = (file: string): boolean => {

@@ -21,7 +21,8 @@ export function grepTool({ workspace }: ToolContext): Tool {
     readOnly: true,
     advice: 'Find code with grep and glob, and make independent calls together in one reply.',
     async plan({ pattern, path: given = '.', glob }) {
-      return planRead(await workspace.resolve(given), async (path, { signal, mayRead }) => {
+      const place = { ...(await workspace.resolve(given)), pattern };
+      return planRead(place, async (path, { signal, mayRead }) => {
         const isWanted = glob ? await globMatcher(glob, [path, workspace.root]) : () => true;
         const hits: SearchHit[] = [];
         const visit = (hit: SearchHit): boolean => {

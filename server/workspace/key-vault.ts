@@ -1,6 +1,9 @@
 // The keys of imported servers. A key's status is never stored: the published tree decides it.
 import { changeCredentials, readCredentials, type VaultEntry } from './credentials.ts';
 
+/** How a server's file names a key. */
+export const CREDENTIAL = 'oxagen:credential/';
+
 type Key = Pick<VaultEntry, 'name' | 'value' | 'url'>;
 
 /** The steering clone's folder, and a path that it publishes only once the key's PR has merged. */

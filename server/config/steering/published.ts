@@ -27,7 +27,7 @@ export interface Published {
 }
 
 /** The part that a run needs: the active records that reach its repository, and no imports/. */
-export type Steering = Omit<Published, 'paths'>;
+export type Steering = Omit<Published, 'paths'> & { ids: string[] };
 
 /** Undefined when there is no clone or no commit. Callers share the result, and must not change it. */
 export async function readPublished({ folder }: SteeringLocation): Promise<Published | undefined> {
@@ -48,6 +48,7 @@ export async function readSteering(folder: string, ids: string[]): Promise<Steer
     const { paths: _paths, texts, records, ...rest } = await whole(folder, commit);
     return {
       ...rest,
+      ids,
       texts: new Map([...texts].filter(([path]) => !path.startsWith('imports/'))),
       records: records.filter(
         ({ fields: { status, scope, repos = [] } }) =>

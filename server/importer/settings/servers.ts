@@ -1,10 +1,11 @@
 // An MCP server becomes files under tools/servers/, and its key goes to the vault.
 import { stringify } from 'smol-toml';
+import type { ServerFile } from '../../config/generated/server.js';
 import { isSecretName } from '../../config/keys.ts';
 import { secretsOfServer } from '../../config/mcp-secrets.ts';
-import { CREDENTIAL, type ServerFile } from '../../config/steering/server-file.ts';
 import { isRecord } from '../../core/text.ts';
 import type { ImportItem } from '../../protocol/import.ts';
+import { CREDENTIAL } from '../../workspace/key-vault.ts';
 import { digestOf } from '../../workspace/places.ts';
 import type { FoundKey, Output, SourceFile } from '../conversion.ts';
 import { slugOf } from './policy-text.ts';
@@ -131,7 +132,9 @@ function convertServer(
     const item = { ...base, text, selected: false, isLocked: true, reason: lock };
     return { item, outputs: [], keys: [] };
   }
-  const name = slugOf(label, 60) || `server-${digestOf(label).slice(0, 6)}`;
+  // Rules and agents know a server by its name, so it changes only if no folder can have it.
+  const isSafe = /^\w[\w-]{0,63}$/.test(label);
+  const name = isSafe ? label : slugOf(label, 60) || `server-${digestOf(label).slice(0, 6)}`;
   const { source, auth, key, detail } = entry.argv.length > 0 ? local(entry) : remote(name, entry);
   const server: ServerFile = {
     schema: 'mcp-server/v1',

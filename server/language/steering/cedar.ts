@@ -33,7 +33,7 @@ function findingsOf(statement: Statement, ids: Set<string>): Finding[] {
   if (parsed.json.effect === 'permit')
     return [finding('warning', whole('A permit has no effect: policies only narrow.'))];
   const id = annotations.get('id');
-  if (id && ids.has(id)) return [finding('error', whole(`The id "${id}" is used twice.`))];
+  if (id && ids.has(id)) return [finding('warning', whole(`The id "${id}" is used twice.`))];
   if (id) ids.add(id);
   const answer = validate({ schema: schemaFor(parsed.json), policies: { staticPolicies: text } });
   const errors =

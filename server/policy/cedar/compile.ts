@@ -1,6 +1,8 @@
 // Parses policy files with Cedar's own engine, for a run and for the editor alike.
 import { type DetailedError, type PolicyJson, policyToJson } from '@cedar-policy/cedar-wasm/nodejs';
+import { splitRule } from '../rule.ts';
 import { isBuiltIn } from './actions.ts';
+import { type Conditions, takeApart } from './atoms.ts';
 import type { Statement } from './text.ts';
 
 /** Offsets are into the file. */
@@ -29,7 +31,7 @@ export function actionsIn({ action }: PolicyJson): string[] | undefined {
   return named ? named.map((uid) => ('__entity' in uid ? uid.__entity : uid).id) : undefined;
 }
 
-function misuseIn(json: PolicyJson, { annotations }: Statement): string | undefined {
+function misuseIn({ json, atoms }: Parsed, { annotations }: Statement): string | undefined {
   const decision = annotations.get('decision');
   if (decision !== undefined && (decision !== 'require_approval' || json.effect !== 'forbid'))
     return 'The only decision is @decision("require_approval"), on a forbid.';
@@ -37,16 +39,22 @@ function misuseIn(json: PolicyJson, { annotations }: Statement): string | undefi
     return 'Ids that start with "grant." are reserved.';
   if (!/^(claude|neoism|oculus|oxagen)$/.test(annotations.get('dialect') ?? 'oxagen'))
     return '@dialect is one of claude, neoism, oculus and oxagen.';
+  const [notRule] = atoms.flatMap((atom) => ('rule' in atom && !splitRule(atom.rule) ? atom : []));
+  if (notRule) return `"${notRule.rule}" is not a rule of the form Tool or Tool(pattern).`;
   // A mistyped action would silently forbid nothing.
   const unknown = actionsIn(json)?.find((id) => !isBuiltIn(id) && /^builtin_|^(?!.+__.)/.test(id));
   return unknown && `There is no action "${unknown}". It is a builtin__ one, or server__tool.`;
 }
 
-export function parseStatement(statement: Statement): { json: PolicyJson } | { flaw: Flaw } {
+export type Parsed = Conditions & { json: PolicyJson };
+
+/** `key` tells it from the other policies of a run. */
+export function parseStatement(statement: Statement, key = ''): Parsed | { flaw: Flaw } {
   const answer = policyToJson(statement.text);
   if (answer.type === 'failure')
     return { flaw: flawOf(statement, answer.errors[0] as DetailedError) };
-  const message = misuseIn(answer.json, statement);
+  const parsed = { json: answer.json, ...takeApart(answer.json.conditions, key) };
+  const message = misuseIn(parsed, statement);
   const { start, text } = statement;
-  return message ? { flaw: { start, end: start + text.length, message } } : answer;
+  return message ? { flaw: { start, end: start + text.length, message } } : parsed;
 }

@@ -31,7 +31,11 @@ export interface EntryPlace {
   isApprovedByContent: boolean;
 }
 
-const unusable = (reason: string): Hindrance => ({ kind: 'hindered', status: 'failed', reason });
+export const unusable = (reason: string): Hindrance => ({
+  kind: 'hindered',
+  status: 'failed',
+  reason,
+});
 
 /** People write a port as a number. */
 const asText = (record: Entry['env'] = {}): Record<string, string> =>

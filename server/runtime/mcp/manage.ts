@@ -110,10 +110,16 @@ export async function removeServer(host: Host, name: string, scope?: Scope): Pro
     (file) => file.place.dialect === 'oxagen' && !(theirs && isOnlySwitch(entryIn(file) ?? {})),
   );
   if (own.length === 0) {
+    const disable = `oxagen mcp disable ${JSON.stringify(name)}`;
+    if (!theirs && !scope)
+      throw refusal(
+        `"${name}" is the steering repository’s.`,
+        `Remove it there, or run: ${disable}`,
+      );
     if (!theirs) throw refusal(`The ${scope} scope has no server "${name}".`, 'Leave out --scope.');
     throw refusal(
       `"${name}" is in ${displayPath(host.root ?? '', theirs.path)}, which belongs to another tool.`,
-      `Edit that file, or run: oxagen mcp disable ${JSON.stringify(name)}`,
+      `Edit that file, or run: ${disable}`,
     );
   }
   for (const { place } of own) await unsetValue(place, path);

@@ -14,7 +14,7 @@ import type { Hindrance, ServerSpec } from '../../mcp/spec.ts';
 import { digestOf } from '../../workspace/places.ts';
 import { RuleBook } from '../rules.ts';
 import type { Setup } from '../setup.ts';
-import { endpointOf, scriptDigests } from './endpoint.ts';
+import { endpointOf, scriptDigests, unusable } from './endpoint.ts';
 
 const START_TIMEOUT_MS = 30_000;
 const CALL_TIMEOUT_MS = 300_000;
@@ -51,7 +51,8 @@ function specOf(
 
   const isWaiting = waiting && (!layer || isSwitchedOff(entry));
   const hindrance = isWaiting ? UNAPPROVED : isSwitchedOff(entry) && DISABLED;
-  const endpoint = hindrance || endpointOf(entry, place, setup);
+  const endpoint =
+    hindrance || (layer?.obstacle ? unusable(layer.obstacle) : endpointOf(entry, place, setup));
   const prefix = prefixOf(name, names);
   const standing = endpoint.kind === 'hindered' ? endpoint : scriptDigests(entry, place.folder);
   const content = [name, prefix, entry, token, place, standing, roots, settings.env];

@@ -1,0 +1,126 @@
+// A steering repository's policies, as a source of rules.
+import { join } from 'node:path';
+import { isInside } from '../../core/paths.ts';
+import type { Dialect } from '../../protocol/configuration.ts';
+import { type Act, isFileAct } from '../act.ts';
+import type { Boundaries } from '../built-in.ts';
+import type { Anchors } from '../path-pattern.ts';
+import type { Rule } from '../rule.ts';
+import type { Opinion, RuleSource } from '../sources.ts';
+import { ACTIONS, actionsOfAct, isBuiltIn } from './actions.ts';
+import { type AtomMatcher, atomMatcher } from './atom-match.ts';
+import type { Atom } from './atoms.ts';
+import { type Forbid, type Located, policySetOf } from './policy-set.ts';
+
+export interface Surroundings {
+  bounds: Boundaries;
+  /** Those of a rule that is in no project's file. */
+  anchors: Anchors;
+  /** The lineage of the skill that makes the calls. */
+  skill?: string;
+}
+
+interface BoundPolicy {
+  key: string;
+  /** What it is called when none of its tests is the reason. */
+  rule: Rule;
+  tests: (Pick<Atom, 'name' | 'restricts'> & AtomMatcher)[];
+  /** For the model, and for the sandbox to find files by. */
+  listed: Rule[];
+  concerns(act: Act, actions: string[]): boolean;
+}
+
+/** Reading these doesn't make a policy depend on anything that its rules don't say. */
+const PLAIN_READ = /^context\.(args|skill|approval(\.granted)?)$/;
+
+function bind(forbid: Forbid, { bounds, anchors: usual }: Surroundings): BoundPolicy {
+  const { key, annotations, actions, atoms, reads, file, line } = forbid;
+  const folder = join(bounds.project, annotations.get('folder') ?? '');
+  const anchors = { ...usual, relative: [folder], slash: folder };
+  const dialect = (annotations.get('dialect') ?? 'oxagen') as Dialect;
+  const id = annotations.get('id') ?? 'without an id';
+  const effect = annotations.has('decision') ? 'ask' : 'deny';
+  const explanation = `That is the steering policy ${id}.`;
+  const origin = { dialect, anchors, file, line, explanation, isBinding: true };
+
+  const tools = (actions ?? []).map((action) => (isBuiltIn(action) ? ACTIONS[action][0] : action));
+  const writes = !actions || tools.includes('Edit');
+  const pathTool = !writes ? 'Read' : tools.length === 1 ? 'Edit' : '*';
+  const tests = atoms.map((atom) => ({
+    ...atom,
+    ...atomMatcher(atom, { effect, pathTool }, origin, bounds),
+  }));
+  const kept = tests.filter(({ on, restricts }) => on === 'uses' && !restricts);
+  const limit = forbid.skill && `tools: ${kept.map(({ rule }) => rule.text).join(', ')}`;
+  const text = tools.join(', ') || limit || '*';
+  const rule: Rule = {
+    ...origin,
+    effect,
+    text,
+    tool: '*',
+    concerns: () => true,
+    match: () => 'yes',
+  };
+
+  const isWorkedIn = isInside(folder, bounds.workspace);
+  const isPlain =
+    isWorkedIn &&
+    atoms.every(({ restricts }) => restricts) &&
+    [...reads].every((name) => PLAIN_READ.test(name));
+  const rules = tests.map((test) => test.rule);
+  const whole = limit ? { ...rule, text: 'tools beyond this skill’s' } : rule;
+  return {
+    key,
+    rule,
+    tests,
+    listed: [...rules, ...(atoms.some(({ restricts }) => restricts) ? [] : [whole])].map((each) =>
+      isPlain || limit ? each : { ...each, text: `${each.text} in some cases` },
+    ),
+    concerns: (act, own) =>
+      (!actions || own.some((action) => actions.includes(action))) &&
+      (isWorkedIn ||
+        (isFileAct(act) &&
+          [act.path, act.named ?? act.path].some((path) => isInside(folder, path)))),
+  };
+}
+
+/** A whole script, or a word that may be nothing. "Everything but…" is not about these. */
+const isTentative = (act: Act): boolean =>
+  act.kind === 'run' || Boolean(isFileAct(act) ? act.isMissing : 'implied' in act && act.implied);
+
+/** Throws when a policy can't be read. */
+export function cedarSource(statements: Located[], surroundings: Surroundings): RuleSource {
+  const { forbids, evaluator } = policySetOf(statements);
+  const policies = forbids.map((forbid) => bind(forbid, surroundings));
+  const ask = evaluator.asker(surroundings.bounds.project, surroundings.skill);
+
+  function opinionsOn(act: Act): Opinion[] {
+    const actions = actionsOfAct(act);
+    const concerned = policies.filter((policy) => policy.concerns(act, actions));
+    if (concerned.length === 0) return [];
+    const tests = concerned.flatMap((policy) => policy.tests);
+    const matches = tests.map((test) => test.match(act));
+    const surely = tests.filter((_test, index) => matches[index] === 'yes');
+    // Doubt can add a restriction, but never lift one.
+    const maybe = tests.filter(({ restricts }, index) => restricts && matches[index] === 'maybe');
+
+    function opinionsIf(holding: BoundPolicy['tests'], isDoubtful: boolean): Opinion[] {
+      const names = holding.map(({ name }) => name);
+      const verdicts = actions.map((action) => ask(act, action, names));
+      return concerned.flatMap(({ key, rule, tests: own }): Opinion[] => {
+        const error = verdicts.find(({ failing }) => failing.has(key))?.failing.get(key);
+        if (error !== undefined) {
+          const explanation = `${rule.explanation} It has an error, so it denies: ${error}.`;
+          return [{ rule: { ...rule, effect: 'deny', explanation }, isDoubtful: false }];
+        }
+        if (!verdicts.some(({ forbidding }) => forbidding.has(key))) return [];
+        const reason = own.find((test) => test.restricts && holding.includes(test));
+        if (!reason && own.length > 0 && isTentative(act)) return [];
+        return [{ rule: reason?.rule ?? rule, isDoubtful }];
+      });
+    }
+    const doubts = maybe.length > 0 ? opinionsIf([...surely, ...maybe], true) : [];
+    return [...opinionsIf(surely, false), ...doubts];
+  }
+  return { rules: policies.flatMap(({ listed }) => listed), opinionsOn };
+}

@@ -1,0 +1,31 @@
+// Picks the published policies that are about this run. With none, Cedar is never loaded.
+import { join } from 'node:path';
+import { steeringFormatOf } from '../config/steering/layout.ts';
+import type { Steering } from '../config/steering/published.ts';
+import { type Statement, statementsIn } from '../policy/cedar/text.ts';
+import type { RuleSource } from '../policy/sources.ts';
+import type { RuleBook } from './rules.ts';
+
+/** `skill` is the lineage of the skill that runs. */
+export async function policySources(
+  { folder, texts, ids }: Steering,
+  book: RuleBook,
+  skill?: string,
+): Promise<RuleSource[]> {
+  function isInScope({ annotations, skill: own, text }: Statement): boolean {
+    // A missing semicolon or quote would hide the policies after it in this one.
+    if ((text.match(/^\s*(forbid|permit)\s*\(/gm) ?? []).length > 1) return true;
+    const repository = annotations.get('repository')?.toLowerCase();
+    return (!repository || ids.includes(repository)) && (own === undefined || own === skill);
+  }
+  const statements = [...texts]
+    .filter(([path]) => steeringFormatOf(path) === 'policy')
+    .flatMap(([path, text]) =>
+      statementsIn(text)
+        .filter(isInScope)
+        .map((statement) => ({ ...statement, file: join(folder, path) })),
+    );
+  if (statements.length === 0) return [];
+  const { cedarSource } = await import('../policy/cedar/source.ts');
+  return [cedarSource(statements, { bounds: book.bounds, anchors: book.usualAnchors, skill })];
+}
