@@ -1,6 +1,6 @@
 // Fills in the commands of tools whose files arrive only by import.
 import { basename } from 'node:path';
-import type { Definition } from '../config/definitions/definition.ts';
+import type { TemplateSyntax } from '../protocol/configuration.ts';
 import { type Expansion, forShell, splitQuoted } from './command-template.ts';
 
 /** A command may hold braces of its own, as awk's do. */
@@ -51,7 +51,7 @@ function expandCopilot(template: string, typed: string, root: string): Expansion
 }
 
 export function expandForeign(
-  syntax: NonNullable<Definition['syntax']>,
+  syntax: TemplateSyntax,
   template: string,
   typed: string,
   root: string,

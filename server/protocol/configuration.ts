@@ -1,6 +1,9 @@
 /** The tool whose conventions a file follows. */
 export type Dialect = 'oxagen' | 'claude' | 'neoism' | 'oculus';
 
+/** The placeholders of commands from tools that have no dialect. */
+export type TemplateSyntax = 'gemini' | 'copilot' | 'none';
+
 export type Scope = 'user' | 'project' | 'local';
 
 export type DefinitionKind = 'agent' | 'command' | 'rule' | 'skill';

@@ -56,7 +56,9 @@ export const contextTitle = ({ stage, source }: TimelineItem & { type: 'context'
   stage ? { plan: 'Plan', revise: 'Sent back' }[stage] : `Context from ${source}`;
 
 export const describeRouting = ({ kind, tier, lens, category, reason }: Routing): string =>
-  `${facts(kind, `${tier} tier`, `${lens} lens`, category)}. ${reason}`;
+  [facts(kind, tier && `${tier} tier`, lens && `${lens} lens`, category), reason]
+    .filter(Boolean)
+    .join('. ');
 
 export const describeScores = ({ completeness, complexity }: Scores): string =>
   `completeness ${completeness}, complexity ${complexity}`;

@@ -31,7 +31,7 @@ import { openWorkspace, type RunWorkspace, type WorkspaceContext } from './run-w
 import type { Selection } from './selection.ts';
 import { hasMcpServers, type Setup, trustProblem } from './setup.ts';
 import { ownSkillFolders, skillsOfAgent, usableSkills } from './skills.ts';
-import type { RunSteering } from './steering.ts';
+import type { RunSteering } from './steering/run-steering.ts';
 import { buildWorker } from './worker.ts';
 
 export interface RunContext extends Selection, WorkspaceContext {
@@ -193,7 +193,7 @@ export async function assembleRun(setup: Setup, context: RunContext): Promise<Ru
   const told = [...instructions, ...skillsOfAgent(agent, skills, modelNotices)];
   const preloaded = skills.filter(({ name }) => globList(agent?.fields.skills).includes(name));
   const steering = setup.steering?.records.length
-    ? new (await import('./steering.ts')).RunSteering(setup, setup.steering, {
+    ? new (await import('./steering/run-steering.ts')).RunSteering(setup, setup.steering, {
         instructions,
         owners: [...owners, ...preloaded],
         skills,

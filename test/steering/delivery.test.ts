@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { mentionedIn, relevantTo } from '../../server/context/steering/relevance.ts';
+import { mentionedIn, relevantTo } from '../../server/runtime/steering/relevance.ts';
 import { fixture } from '../support/mcp/servers.ts';
 import { call, task } from '../support/project.ts';
 import {

@@ -5,6 +5,7 @@ import type {
   DefinitionSummary,
   Dialect,
   Scope,
+  TemplateSyntax,
 } from '../../protocol/configuration.ts';
 import type { ConfigFile } from '../config-file.ts';
 import type { KeyPath } from '../document.ts';
@@ -27,7 +28,7 @@ export interface Definition {
   /** Of its record, when it comes from the steering repository. */
   lineage?: string;
   /** The tool whose placeholders its template has, when no dialect has them. */
-  syntax?: 'gemini' | 'copilot' | 'none';
+  syntax?: TemplateSyntax;
   /** The line of one of its fields, or with no path its own. */
   lineOf(path: KeyPath): number;
   /** Why it can't be used. It still hides a lower one of its name, which may allow more. */

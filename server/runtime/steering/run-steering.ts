@@ -1,23 +1,23 @@
 // Gives one run its steering records: a bundle at the start, and the others once they apply.
-import type { Definition } from '../config/definitions/definition.ts';
-import { roomFor } from '../config/steering/limits.ts';
-import type { PublishedRecord, Steering } from '../config/steering/published.ts';
-import { loadOf, type RecordFields } from '../config/steering/record-fields.ts';
-import { type Instructions, presentInstructions } from '../context/instructions.ts';
-import { globMatcher } from '../context/path-globs.ts';
-import { isSmall } from '../context/small-window.ts';
-import { bundleOf, coversFolder, hasTargets } from '../context/steering/bundle.ts';
-import { GivenText } from '../context/steering/given-text.ts';
-import { deliveryOf, pack, wordingOf } from '../context/steering/pack.ts';
-import { piecesOf } from '../context/steering/present.ts';
-import { mentionedIn, relevantTo } from '../context/steering/relevance.ts';
-import type { Log } from '../core/log.ts';
-import { displayPath, isInside } from '../core/paths.ts';
-import { shorten } from '../core/text.ts';
-import { namesTool } from '../policy/tool-names.ts';
-import type { Entry } from '../protocol/log.ts';
-import type { Delivery } from '../protocol/steering.ts';
-import type { Setup } from './setup.ts';
+import type { Definition } from '../../config/definitions/definition.ts';
+import { roomFor } from '../../config/steering/limits.ts';
+import type { PublishedRecord, Steering } from '../../config/steering/published.ts';
+import { loadOf, type RecordFields } from '../../config/steering/record-fields.ts';
+import { type Instructions, presentInstructions } from '../../context/instructions.ts';
+import { globMatcher } from '../../context/path-globs.ts';
+import { isSmall } from '../../context/small-window.ts';
+import type { Log } from '../../core/log.ts';
+import { displayPath, isInside } from '../../core/paths.ts';
+import { shorten } from '../../core/text.ts';
+import { namesTool } from '../../policy/tool-names.ts';
+import type { Entry } from '../../protocol/log.ts';
+import type { Delivery } from '../../protocol/steering.ts';
+import type { Setup } from '../setup.ts';
+import { bundleOf, coversFolder, hasTargets } from './bundle.ts';
+import { GivenText } from './given-text.ts';
+import { deliveryOf, pack, wordingOf } from './pack.ts';
+import { piecesOf } from './present.ts';
+import { mentionedIn, relevantTo } from './relevance.ts';
 
 const SOURCE = 'the steering repository';
 /** In tokens, for one step. */

@@ -1,6 +1,6 @@
 // Tells whether the instruction files that are read in place already say what a record says.
 import { type SteeringRecord, sourcePathOf } from '../../config/steering/record-fields.ts';
-import type { Instructions } from '../instructions.ts';
+import type { Instructions } from '../../context/instructions.ts';
 
 const MARKERS = /^(?:\s*(?:>|[-*+] |\d+[.)] |#{1,6} ))*/;
 
