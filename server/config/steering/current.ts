@@ -54,7 +54,7 @@ export async function currentSteering(
       message: `The steering repository can’t be read, so its policies can’t be enforced. ${message}`,
       hint,
     };
-    const nothing = { commit: '', texts: new Map(), records: [], budget: null, links: [] };
+    const nothing = { commit: '', ids: [], texts: new Map(), records: [], budget: null, links: [] };
     return { ...nothing, folder, problems: [problem] };
   }
 }
