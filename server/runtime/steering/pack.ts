@@ -19,9 +19,6 @@ export const byRank = (a: PublishedRecord, b: PublishedRecord): number =>
   b.time - a.time ||
   compareText(a.fields.id ?? a.fields.lineage, b.fields.id ?? b.fields.lineage);
 
-/** Two records with the same wording say the same. */
-export const wordingOf = ({ body }: PublishedRecord): string => body.replace(/\s+/g, ' ');
-
 /** Goes through `records` in order, and skips each that doesn't fit in `room` tokens. */
 export function pack(
   records: PublishedRecord[],
@@ -34,9 +31,14 @@ export function pack(
   const paidFor = new Set<string>();
   let left = room * BYTES_PER_TOKEN + GAP;
   for (const record of records) {
-    const wording = wordingOf(record);
-    if (wordings.has(wording) || isGiven(record)) {
+    const { body } = record;
+    if (wordings.has(body) || isGiven(record)) {
       cuts.push([record, 'duplicate']);
+      continue;
+    }
+    // Once the room is full, the last line alone settles it for thousands of records.
+    if (body.length - body.lastIndexOf('\n') > left) {
+      cuts.push([record, 'budget']);
       continue;
     }
     const { setting, statement } = piecesOf(record);
@@ -55,7 +57,7 @@ export function pack(
     }
     left -= size;
     given.push(record);
-    wordings.add(wording);
+    wordings.add(body);
     for (const key of keys) paidFor.add(key);
   }
   // A heading that comes back later in its file is printed again, which wasn't paid for.

@@ -47,8 +47,13 @@ function finderOf(terms: string[]): (text: string) => Set<string> {
     `(?<![a-z\\d])(${either(true)})(?:(?<=(.))\\2)?(?:${ENDINGS})?(?![a-z\\d])|(${either(false)})`,
     'g',
   );
-  return (text) =>
-    new Set(Array.from(folded(text).matchAll(pattern), (match) => match[1] ?? match[3] ?? ''));
+  return (text) => {
+    const found = new Set<string>();
+    const plain = folded(text);
+    for (let match = pattern.exec(plain); match; match = pattern.exec(plain))
+      found.add(match[1] ?? match[3] ?? '');
+    return found;
+  };
 }
 
 /** The best first. */

@@ -15,7 +15,7 @@ import type { Delivery } from '../../protocol/steering.ts';
 import type { Setup } from '../setup.ts';
 import { bundleOf, coversFolder, hasTargets } from './bundle.ts';
 import { GivenText } from './given-text.ts';
-import { deliveryOf, pack, wordingOf } from './pack.ts';
+import { deliveryOf, pack } from './pack.ts';
 import { piecesOf } from './present.ts';
 import { mentionedIn, relevantTo } from './relevance.ts';
 
@@ -71,7 +71,7 @@ export class RunSteering {
     // An always-on record that waited for its target shares the bundle's room.
     this.rooms = { ...ROOMS, target: room - this.delivery.tokens };
     this.folder = folder;
-    for (const record of bundle.given) this.sent.set(wordingOf(record), Infinity);
+    for (const record of bundle.given) this.sent.set(record.body, Infinity);
     this.byLineage = new Map(bundle.rest.map((record) => [record.fields.lineage, record]));
     this.skillsInUse = new Set(run.owners.map(({ lineage }) => lineage));
 
@@ -128,7 +128,7 @@ export class RunSteering {
       const record = this.byLineage.get(lineage);
       // It may have been reworded since.
       if (record && entry.text.includes(this.setup.secrets.mask(piecesOf(record).statement)))
-        this.sent.set(wordingOf(record), entry.id);
+        this.sent.set(record.body, entry.id);
     }
   }
 
@@ -148,8 +148,7 @@ export class RunSteering {
   /** What was cut on an occasion is not tried again on the same, or it would come in instalments. */
   private give(log: Log, occasion: Occasion, records: PublishedRecord[] = []): void {
     const fresh = records.filter(
-      (record) =>
-        !this.tried.has(`${occasion} ${record.path}`) && !this.sent.has(wordingOf(record)),
+      (record) => !this.tried.has(`${occasion} ${record.path}`) && !this.sent.has(record.body),
     );
     for (const { path } of fresh) this.tried.add(`${occasion} ${path}`);
     if (fresh.length === 0) return;
@@ -160,7 +159,7 @@ export class RunSteering {
     if (packed.text) {
       const text = presentInstructions({ source: SOURCE, text: packed.text });
       log.append({ type: 'context', source: SOURCE, text, steering });
-      for (const record of packed.given) this.sent.set(wordingOf(record), this.request.id);
+      for (const record of packed.given) this.sent.set(record.body, this.request.id);
     } else if (steering.cut.budget) {
       const names = shorten(steering.cut.budget.join(', '), 500);
       log.append({ type: 'notice', text: `These steering records apply, but don’t fit: ${names}` });
