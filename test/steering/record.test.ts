@@ -69,6 +69,11 @@ describe('a steering record', () => {
     }
   });
 
+  it('is named like its folder when it is a skill', () => {
+    const text = textOf({ kind: 'skill', name: 'tabs', description: 'Tabs.' });
+    assert.deepEqual(parseRecord('steering/skills/tabs/SKILL.md', text).findings, []);
+  });
+
   it('is stamped from its canonical content, without the label', () => {
     const sha = (text) => createHash('sha256').update(text).digest('hex');
     const rest =

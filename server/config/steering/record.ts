@@ -66,7 +66,7 @@ function asRendered(path: string, text: string): SteeringRecord | undefined {
 function doubtsAbout({ path, fields, body }: SteeringRecord): [KeyPath, string, string][] {
   const doubts: [KeyPath, string, string][] = [];
   const isSkill = fields.kind === 'skill';
-  const name = /^steering\/(?:.*\/)?([^/]+?)(?:\/SKILL)?\.md$/.exec(path)?.[1];
+  const name = /^steering\/(?:.*?\/)??([^/]+?)(?:\/SKILL)?\.md$/.exec(path)?.[1];
   if (name && name !== fields.lineage)
     doubts.push([['lineage'], 'lineage-name', `The lineage should be "${name}", like its file.`]);
   if (isSkill && body.split('\n').length > MOST_SKILL_LINES) {
