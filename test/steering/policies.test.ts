@@ -52,6 +52,7 @@ describe('an imported policy', () => {
   ];
   const callsIn = (root) => [
     ...scripts.map(run),
+    ['read_file', [{ kind: 'read', path: '/srv/elsewhere' }]],
     ...FILES.flatMap((name) => {
       const path = join(root, name);
       const edit = [
@@ -87,7 +88,14 @@ describe('an imported policy', () => {
     fc.oneof(effect, fc.dictionary(of('*', ...patterns), effect, { maxKeys: 4 }));
   const maps = fc.record({
     permission: fc.record(
-      { bash: map(commands), read: map(globs), edit: map(globs), webfetch: effect, '*': effect },
+      {
+        bash: map(commands),
+        read: map(globs),
+        edit: map(globs),
+        webfetch: effect,
+        external_directory: effect,
+        '*': effect,
+      },
       { requiredKeys: [] },
     ),
   });
@@ -117,8 +125,7 @@ describe('an imported policy', () => {
           if (imported.rule) seen.add(verdict);
         }
       };
-      const numRuns = Number(process.env.RUNS ?? 20);
-      await fc.assert(fc.asyncProperty(settings, decidesAlike), { seed: 9, numRuns });
+      await fc.assert(fc.asyncProperty(settings, decidesAlike), { seed: 9, numRuns: 20 });
       assert.deepEqual([...seen].sort(), ['ask', 'deny']);
     }).timeout(120_000);
   }
@@ -185,16 +192,23 @@ describe('an imported policy', () => {
     assert.match(check.file, /policy\/.*claude-settings-\w+\.cedar$/);
   });
 
-  it('keeps a file from a script in the sandbox', async () => {
+  it('keeps a file from a mention, and from a script in the sandbox', async () => {
     const { files } = converted('.claude/settings.json', {
       permissions: { deny: ['Read(vault/**)'] },
     });
-    const { results } = await runCalls([bash('sh read.sh')], {
-      files: { 'vault/a': 'plum', 'a.txt': 'pear', 'read.sh': 'cat a.txt vault/a' },
+    const { model, run: oxagen } = await runCalls([bash('sh read.sh')], {
+      files: {
+        'vault/a': 'plum',
+        'a.txt': 'pear',
+        '.oxagen/commands/show.md': 'See @vault/a now.',
+        'read.sh': 'cat a.txt vault/a',
+      },
       prepare: ({ home }) => publishAt(home, files),
     });
-    assert.match(results[0], /pear/);
-    assert.doesNotMatch(results[0], /plum/);
+    const sent = JSON.stringify(model.requests.at(-1));
+    assert.match(sent, /pear/);
+    assert.doesNotMatch(sent, /plum/);
+    assert.match((await oxagen(['/show'])).stderr, /could not use.*steering policy/);
   });
 });
 

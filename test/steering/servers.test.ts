@@ -3,7 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { dropKeys, holdKeys } from '../../server/workspace/key-vault.ts';
 import { repositoryIdsOf } from '../../server/workspace/repository-id.ts';
-import { fixture, listed, remoteFixture } from '../support/mcp/servers.ts';
+import { fixture, listed, mcpNames, remoteFixture } from '../support/mcp/servers.ts';
 import { world } from '../support/oxagen.ts';
 import { converted, publishAt } from '../support/policies.ts';
 import { call, writeFiles } from '../support/project.ts';
@@ -53,6 +53,21 @@ describe('a steering server', () => {
     const { mcp, vault } = JSON.parse(readFileSync(store, 'utf8'));
     assert.deepEqual([mcp, vault.map(({ value }) => value)], [signIns, [KEY]]);
     assert.equal(statSync(store).mode & 0o777, 0o600);
+  });
+
+  it('offers only the tools that its source did', async () => {
+    const { entry } = await remoteFixture({ tools: ['echo', 'act'] });
+    const place = await world({ steps: [{ text: 'Done.' }] });
+    const mcpServers = { all: entry, few: { ...entry, includeTools: ['echo'] } };
+    publishAt(place.home, converted('.gemini/settings.json', { mcpServers }).files);
+    await listed(place);
+    await place.run(['go']);
+    const names = mcpNames(place.model.requests[0]);
+    assert.ok(names.length > 2);
+    assert.deepEqual(
+      names.filter((name) => name.startsWith('mcp__few')),
+      ['mcp__few__echo'],
+    );
   });
 
   it('runs a command only once it is approved, in its repository, below the project’s own', async () => {
