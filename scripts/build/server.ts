@@ -3,6 +3,7 @@ import { Module } from 'node:module';
 import { basename } from 'node:path';
 import { Script } from 'node:vm';
 import { build, type Plugin, transform } from 'esbuild';
+import { WASM_FILE } from '../../server/policy/cedar/wasm-file.ts';
 import { EDITOR_NODE } from './target.ts';
 
 /** Zod's translations are most of its size, and nothing picks one. */
@@ -10,6 +11,15 @@ const withoutZodLocales: Plugin = {
   name: 'without-zod-locales',
   setup(bundler) {
     bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: 'export {};' }));
+  },
+};
+
+const withCedarBeside: Plugin = {
+  name: 'with-cedar-beside',
+  setup(bundler) {
+    const contents = `import { join } from 'node:path';
+      export const WASM_FILE = join(import.meta.filename, '../cedar.wasm');`;
+    bundler.onLoad({ filter: /cedar.wasm-file\.ts$/ }, () => ({ contents }));
   },
 };
 
@@ -40,13 +50,11 @@ export async function bundleServer(): Promise<void> {
       BUILT_WITH: JSON.stringify(`${process.version} ${process.platform} ${process.arch}`),
     },
     inject: ['scripts/build/headers.ts'],
-    plugins: [withoutZodLocales],
+    plugins: [withCedarBeside, withoutZodLocales],
     write: false,
   });
   await mkdir('dist/chunks', { recursive: true });
-  // Cedar's loader looks for it beside its own chunk.
-  const wasm = 'cedar_wasm_bg.wasm';
-  await copyFile(`node_modules/@cedar-policy/cedar-wasm/nodejs/${wasm}`, `dist/chunks/${wasm}`);
+  await copyFile(WASM_FILE, 'dist/chunks/cedar.wasm');
   await Promise.all(
     outputFiles.map(async ({ path, text }) => {
       const { code } = await transform(text, {

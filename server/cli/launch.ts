@@ -14,13 +14,7 @@ if (BUILT_WITH === `${process.version} ${process.platform} ${process.arch}`) {
       filename,
       cachedData: readFileSync(`${filename}.bytecode`),
     });
-    script.runInThisContext()(
-      module.exports,
-      module.require.bind(module),
-      module,
-      filename,
-      module.path,
-    );
+    script.runInThisContext()(module.exports, module.require.bind(module), module, filename);
   };
 }
 

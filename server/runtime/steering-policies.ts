@@ -1,5 +1,6 @@
 // Picks the published policies that are about this run. With none, Cedar is never loaded.
 import { join } from 'node:path';
+import { cached } from '../config/steering/cache.ts';
 import { steeringFormatOf } from '../config/steering/layout.ts';
 import type { Steering } from '../config/steering/published.ts';
 import { type Statement, statementsIn } from '../policy/cedar/text.ts';
@@ -8,7 +9,7 @@ import type { RuleBook } from './rules.ts';
 
 /** `skill` is the lineage of the skill that runs. */
 export async function policySources(
-  { folder, texts, ids }: Steering,
+  { folder, commit, texts, ids }: Steering,
   book: RuleBook,
   skill?: string,
 ): Promise<RuleSource[]> {
@@ -26,6 +27,10 @@ export async function policySources(
         .map((statement) => ({ ...statement, file: join(folder, path) })),
     );
   if (statements.length === 0) return [];
+  const part = JSON.stringify([skill, statements]);
+  const forbids = await cached({ folder, commit, part }, async () =>
+    (await import('../policy/cedar/policy-set.ts')).forbidsIn(statements, skill),
+  );
   const { cedarSource } = await import('../policy/cedar/source.ts');
-  return [cedarSource(statements, { bounds: book.bounds, anchors: book.usualAnchors, skill })];
+  return [cedarSource(forbids, { bounds: book.bounds, anchors: book.usualAnchors, skill })];
 }

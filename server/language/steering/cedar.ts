@@ -1,10 +1,11 @@
 // What is wrong with a file of Cedar policies.
-import { type PolicyJson, validate } from '@cedar-policy/cedar-wasm/nodejs';
+import type { PolicyJson } from '@cedar-policy/cedar-wasm/web';
 import type { Finding } from '../../config/document.ts';
 import { ACTIONS } from '../../policy/cedar/actions.ts';
 import { RULE_SETS } from '../../policy/cedar/atoms.ts';
 import { actionsIn, type Flaw, flawOf, parseStatement } from '../../policy/cedar/compile.ts';
 import { quote, type Statement, statementsIn } from '../../policy/cedar/text.ts';
+import { cedar } from '../../policy/cedar/wasm.ts';
 
 /** An MCP tool's action exists by being named. */
 function schemaFor(json: PolicyJson): string {
@@ -35,7 +36,10 @@ function findingsOf(statement: Statement, ids: Set<string>): Finding[] {
   const id = annotations.get('id');
   if (id && ids.has(id)) return [finding('warning', whole(`The id "${id}" is used twice.`))];
   if (id) ids.add(id);
-  const answer = validate({ schema: schemaFor(parsed.json), policies: { staticPolicies: text } });
+  const answer = cedar().validate({
+    schema: schemaFor(parsed.json),
+    policies: { staticPolicies: text },
+  });
   const errors =
     answer.type === 'failure' ? answer.errors : answer.validationErrors.map(({ error }) => error);
   // Cedar repeats an error for each action.

@@ -1,6 +1,6 @@
 // Cedar compares text, but a rule must hold however a command or a path is spelled. So each test
 // of one is taken out of its policy, answered by the rule engine, and handed back in the context.
-import type { Clause } from '@cedar-policy/cedar-wasm/nodejs';
+import type { Clause } from '@cedar-policy/cedar-wasm/web';
 import { isRecord } from '../../core/text.ts';
 
 export const RULE_SETS = ['matches', 'matchesAsWritten', 'uses'] as const;

@@ -1,9 +1,10 @@
 // Parses policy files with Cedar's own engine, for a run and for the editor alike.
-import { type DetailedError, type PolicyJson, policyToJson } from '@cedar-policy/cedar-wasm/nodejs';
+import type { DetailedError, PolicyJson } from '@cedar-policy/cedar-wasm/web';
 import { splitRule } from '../rule.ts';
 import { isBuiltIn } from './actions.ts';
 import { type Conditions, takeApart } from './atoms.ts';
 import type { Statement } from './text.ts';
+import { cedar } from './wasm.ts';
 
 /** Offsets are into the file. */
 export interface Flaw {
@@ -50,7 +51,7 @@ export type Parsed = Conditions & { json: PolicyJson };
 
 /** `key` tells it from the other policies of a run. */
 export function parseStatement(statement: Statement, key = ''): Parsed | { flaw: Flaw } {
-  const answer = policyToJson(statement.text);
+  const answer = cedar().policyToJson(statement.text);
   if (answer.type === 'failure')
     return { flaw: flawOf(statement, answer.errors[0] as DetailedError) };
   const parsed = { json: answer.json, ...takeApart(answer.json.conditions, key) };

@@ -1,13 +1,27 @@
-// Asks Cedar which policies forbid an act.
+// Asks Cedar which policies forbid a request.
 import { userInfo } from 'node:os';
-import {
-  type PolicyJson,
-  preparsePolicySet,
-  statefulIsAuthorized,
-} from '@cedar-policy/cedar-wasm/nodejs';
+import type { PolicyJson } from '@cedar-policy/cedar-wasm/web';
 import { displayPath } from '../../core/paths.ts';
 import { type Act, isFileAct, showHoles } from '../act.ts';
-import { TOOL_NAMES } from '../tool-names.ts';
+import { cedar } from './wasm.ts';
+
+export interface Runnable {
+  /** The same for the same text, and for no other. */
+  key: string;
+  /** With its atoms replaced. */
+  json: PolicyJson;
+  /** The attributes that it reads besides. */
+  reads: Set<string>;
+}
+
+export interface Request {
+  action: string;
+  args: Record<string, string>;
+  /** The names of the atoms that are true. */
+  holds: string[];
+  tool: string;
+  skill?: string;
+}
 
 export interface Verdicts {
   forbidding: Set<string>;
@@ -16,9 +30,19 @@ export interface Verdicts {
 }
 
 const PRINCIPAL = { type: 'Agent', id: 'oxagen' };
-let setsMade = 0;
+const parsedSets = new Set<string>();
 
-function argumentsOf(act: Act, project: string): Record<string, string> {
+/** Every set of names that `argumentsOf` can give. */
+export const ARGUMENT_SHAPES = [
+  [],
+  ['command'],
+  ['path'],
+  ['path', 'pattern'],
+  ['url'],
+  ['subagent'],
+];
+
+export function argumentsOf(act: Act, project: string): Request['args'] {
   if (isFileAct(act)) {
     const { pattern } = act;
     return { path: showHoles(displayPath(project, act.path)), ...(pattern ? { pattern } : {}) };
@@ -29,53 +53,59 @@ function argumentsOf(act: Act, project: string): Record<string, string> {
   return act.kind === 'subagent' ? { subagent: act.name } : {};
 }
 
-export class Evaluator {
-  private readonly id = `set ${setsMade++}`;
+function parsedSetOf(policies: Runnable[]): string {
+  const id = policies.map(({ key }) => key).join();
+  if (parsedSets.has(id)) return id;
+  const staticPolicies = Object.fromEntries(policies.map(({ key, json }) => [key, json]));
+  const answer = cedar().preparsePolicySet(id, { staticPolicies });
+  if (answer.type === 'failure') throw new Error(answer.errors[0]?.message);
+  parsedSets.add(id);
+  return id;
+}
 
-  /** `reads` are the attributes whose values can change an answer. */
-  constructor(
-    policies: Record<string, PolicyJson>,
-    private readonly reads: Set<string>,
-  ) {
-    const answer = preparsePolicySet(this.id, { staticPolicies: policies });
-    if (answer.type === 'failure') throw new Error(answer.errors[0]?.message);
-  }
+export function evaluate(
+  policies: Runnable[],
+  { action, args, holds, tool, skill }: Request,
+): Verdicts {
+  // An account can have no name, and asking for it then throws.
+  const isAsked = policies.some(({ reads }) => reads.has('principal.operator'));
+  const attrs = {
+    operator: isAsked ? userInfo().username : '',
+    runtime: 'local',
+    harness: 'oxagen',
+  };
+  const answer = cedar().statefulIsAuthorized({
+    principal: PRINCIPAL,
+    action: { type: 'Action', id: action.toWellFormed() },
+    resource: { type: 'Target', id: 'call' },
+    context: {
+      args: Object.fromEntries(
+        Object.entries(args).map(([name, value]) => [name, value.toWellFormed()]),
+      ),
+      holds,
+      approval: { granted: false },
+      harness_tool: tool,
+      ...(skill ? { skill } : {}),
+    },
+    entities: [{ uid: PRINCIPAL, attrs, parents: [] }],
+    preparsedPolicySetId: parsedSetOf(policies),
+  });
+  if (answer.type === 'failure') throw new Error(answer.errors[0]?.message);
+  const { reason, errors } = answer.response.diagnostics;
+  const failing = new Map(errors.map(({ policyId, error }) => [policyId, error.message]));
+  return { forbidding: new Set(reason), failing };
+}
 
-  /** For one run. A search asks about thousands of files that differ in nothing that matters. */
-  asker(project: string, skill?: string): (act: Act, action: string, holds: string[]) => Verdicts {
-    const operator = this.reads.has('principal.operator') ? userInfo().username : '';
-    const attrs = { operator, runtime: 'local', harness: 'oxagen' };
-    const known = new Map<string, Verdicts>();
-    return (act, action, holds) => {
-      const args = argumentsOf(act, project);
-      const telling = Object.entries(args).map(([name, value]) =>
-        this.reads.has(`context.args.${name}`) ? [name, value] : name,
-      );
-      const key = JSON.stringify([action, act.tool, holds, telling]);
-      const earlier = known.get(key);
-      if (earlier) return earlier;
-      const answer = statefulIsAuthorized({
-        principal: PRINCIPAL,
-        action: { type: 'Action', id: action.toWellFormed() },
-        resource: { type: 'Target', id: 'call' },
-        context: {
-          args: Object.fromEntries(
-            Object.entries(args).map(([name, value]) => [name, value.toWellFormed()]),
-          ),
-          holds,
-          approval: { granted: false },
-          harness_tool: TOOL_NAMES[act.tool]?.[0] ?? act.tool,
-          ...(skill ? { skill } : {}),
-        },
-        entities: [{ uid: PRINCIPAL, attrs, parents: [] }],
-        preparsedPolicySetId: this.id,
-      });
-      if (answer.type === 'failure') throw new Error(answer.errors[0]?.message);
-      const { reason, errors } = answer.response.diagnostics;
-      const failing = new Map(errors.map(({ policyId, error }) => [policyId, error.message]));
-      const verdicts = { forbidding: new Set(reason), failing };
-      known.set(key, verdicts);
-      return verdicts;
-    };
-  }
+/** A search asks about thousands of files that differ in nothing that the policies read. */
+export function rememberingEvaluate(): typeof evaluate {
+  const known = new Map<string, Verdicts>();
+  return (policies, request) => {
+    const args = Object.entries(request.args).map(([name, value]) =>
+      policies.some(({ reads }) => reads.has(`context.args.${name}`)) ? [name, value] : name,
+    );
+    const identity = JSON.stringify([policies.map(({ key }) => key), { ...request, args }]);
+    const verdicts = known.get(identity) ?? evaluate(policies, request);
+    known.set(identity, verdicts);
+    return verdicts;
+  };
 }

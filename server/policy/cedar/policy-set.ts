@@ -1,28 +1,28 @@
-// The policies of a run, parsed. A server parses the same ones once.
-import type { PolicyJson } from '@cedar-policy/cedar-wasm/nodejs';
+// The policies of a run, parsed. The result is plain data, so that it can be kept on disk.
+
+import { hash } from 'node:crypto';
 import { Failure } from '../../core/failure.ts';
-import { actionsIn, type Parsed, parseStatement } from './compile.ts';
-import { Evaluator } from './evaluator.ts';
+import type { Atom } from './atoms.ts';
+import { actionsIn, parseStatement } from './compile.ts';
+import { ARGUMENT_SHAPES, evaluate, type Runnable } from './evaluator.ts';
 import type { Statement } from './text.ts';
 
 export type Located = Statement & { file: string };
 
-export interface Forbid extends Located, Parsed {
-  key: string;
+export interface Forbid extends Located, Runnable {
+  atoms: Atom[];
   /** Absent when it is about every action. */
   actions?: string[];
+  /** It depends on nothing but its atoms, and on which arguments there are. */
+  isPlain: boolean;
+  /** Cedar has said that it neither forbids nor errors while all its atoms are false. */
+  isDormant: boolean;
 }
 
-export interface PolicySet {
-  forbids: Forbid[];
-  evaluator: Evaluator;
-}
+const PLAIN_READ = /^context\.(args|skill|approval(\.granted)?)$/;
 
-/** Cedar keeps each set that it has parsed, so they are kept here too. */
-const sets = new Map<string, PolicySet>();
-
-function forbidsOf(statement: Located, index: number): Forbid[] {
-  const key = String(index);
+function forbidsOf(statement: Located): Forbid[] {
+  const key = hash('sha256', statement.text).slice(0, 16);
   const parsed = parseStatement(statement, key);
   if ('flaw' in parsed) {
     const { file: path, text, start } = statement;
@@ -34,22 +34,33 @@ function forbidsOf(statement: Located, index: number): Forbid[] {
       remedy: { kind: 'open-file', path, line },
     });
   }
-  if (parsed.json.effect === 'permit') return [];
-  return [{ ...statement, ...parsed, key, actions: actionsIn(parsed.json) }];
+  const { json: written, clauses, atoms, reads } = parsed;
+  if (written.effect === 'permit') return [];
+  const json = { ...written, conditions: clauses };
+  const actions = actionsIn(json);
+  const isPlain = [...reads].every((name) => PLAIN_READ.test(name));
+  return [
+    { ...statement, key, json, atoms, reads, actions, isPlain, isDormant: isPlain && !!actions },
+  ];
 }
 
-/** Throws when one of them can't be read. */
-export function policySetOf(statements: Located[]): PolicySet {
-  const identity = JSON.stringify(statements.map(({ file, line, text }) => [file, line, text]));
-  const known = sets.get(identity);
-  if (known) return known;
+/** Throws when one of them can't be read. `skill` is the lineage of the skill that runs. */
+export function forbidsIn(statements: Located[], skill?: string): Forbid[] {
   const forbids = statements.flatMap(forbidsOf);
-  const policies = forbids.map(({ key, json, clauses }): [string, PolicyJson] => [
-    key,
-    { ...json, conditions: clauses },
-  ]);
-  const reads = new Set(forbids.flatMap((forbid) => [...forbid.reads]));
-  const set = { forbids, evaluator: new Evaluator(Object.fromEntries(policies), reads) };
-  sets.set(identity, set);
-  return set;
+  const candidates = forbids.filter(({ isDormant }) => isDormant);
+  for (const action of new Set(candidates.flatMap(({ actions = [] }) => actions))) {
+    for (const names of ARGUMENT_SHAPES) {
+      const args = Object.fromEntries(names.map((name) => [name, '']));
+      const { forbidding, failing } = evaluate(candidates, {
+        action,
+        args,
+        holds: [],
+        tool: '',
+        skill,
+      });
+      for (const each of candidates)
+        if (forbidding.has(each.key) || failing.has(each.key)) each.isDormant = false;
+    }
+  }
+  return forbids;
 }

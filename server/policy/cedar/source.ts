@@ -7,10 +7,12 @@ import type { Boundaries } from '../built-in.ts';
 import type { Anchors } from '../path-pattern.ts';
 import type { Rule } from '../rule.ts';
 import type { Opinion, RuleSource } from '../sources.ts';
+import { TOOL_NAMES } from '../tool-names.ts';
 import { ACTIONS, actionsOfAct, isBuiltIn } from './actions.ts';
 import { type AtomMatcher, atomMatcher } from './atom-match.ts';
 import type { Atom } from './atoms.ts';
-import { type Forbid, type Located, policySetOf } from './policy-set.ts';
+import { argumentsOf, rememberingEvaluate } from './evaluator.ts';
+import type { Forbid } from './policy-set.ts';
 
 export interface Surroundings {
   bounds: Boundaries;
@@ -20,8 +22,7 @@ export interface Surroundings {
   skill?: string;
 }
 
-interface BoundPolicy {
-  key: string;
+interface BoundPolicy extends Forbid {
   /** What it is called when none of its tests is the reason. */
   rule: Rule;
   tests: (Pick<Atom, 'name' | 'restricts'> & AtomMatcher)[];
@@ -30,11 +31,8 @@ interface BoundPolicy {
   concerns(act: Act, actions: string[]): boolean;
 }
 
-/** Reading these doesn't make a policy depend on anything that its rules don't say. */
-const PLAIN_READ = /^context\.(args|skill|approval(\.granted)?)$/;
-
 function bind(forbid: Forbid, { bounds, anchors: usual }: Surroundings): BoundPolicy {
-  const { key, annotations, actions, atoms, reads, file, line } = forbid;
+  const { annotations, actions, atoms, file, line } = forbid;
   const folder = join(bounds.project, annotations.get('folder') ?? '');
   const anchors = { ...usual, relative: [folder], slash: folder };
   const dialect = (annotations.get('dialect') ?? 'oxagen') as Dialect;
@@ -63,18 +61,15 @@ function bind(forbid: Forbid, { bounds, anchors: usual }: Surroundings): BoundPo
   };
 
   const isWorkedIn = isInside(folder, bounds.workspace);
-  const isPlain =
-    isWorkedIn &&
-    atoms.every(({ restricts }) => restricts) &&
-    [...reads].every((name) => PLAIN_READ.test(name));
+  const isAsListed = isWorkedIn && atoms.every(({ restricts }) => restricts) && forbid.isPlain;
   const rules = tests.map((test) => test.rule);
   const whole = limit ? { ...rule, text: 'tools beyond this skill’s' } : rule;
   return {
-    key,
+    ...forbid,
     rule,
     tests,
     listed: [...rules, ...(atoms.some(({ restricts }) => restricts) ? [] : [whole])].map((each) =>
-      isPlain || limit ? each : { ...each, text: `${each.text} in some cases` },
+      isAsListed || limit ? each : { ...each, text: `${each.text} in some cases` },
     ),
     concerns: (act, own) =>
       (!actions || own.some((action) => actions.includes(action))) &&
@@ -88,11 +83,10 @@ function bind(forbid: Forbid, { bounds, anchors: usual }: Surroundings): BoundPo
 const isTentative = (act: Act): boolean =>
   act.kind === 'run' || Boolean(isFileAct(act) ? act.isMissing : 'implied' in act && act.implied);
 
-/** Throws when a policy can't be read. */
-export function cedarSource(statements: Located[], surroundings: Surroundings): RuleSource {
-  const { forbids, evaluator } = policySetOf(statements);
+export function cedarSource(forbids: Forbid[], surroundings: Surroundings): RuleSource {
+  const { bounds, skill } = surroundings;
   const policies = forbids.map((forbid) => bind(forbid, surroundings));
-  const ask = evaluator.asker(surroundings.bounds.project, surroundings.skill);
+  const evaluate = rememberingEvaluate();
 
   function opinionsOn(act: Act): Opinion[] {
     const actions = actionsOfAct(act);
@@ -105,16 +99,23 @@ export function cedarSource(statements: Located[], surroundings: Surroundings): 
     const maybe = tests.filter(({ restricts }, index) => restricts && matches[index] === 'maybe');
 
     function opinionsIf(holding: BoundPolicy['tests'], isDoubtful: boolean): Opinion[] {
-      const names = holding.map(({ name }) => name);
-      const verdicts = actions.map((action) => ask(act, action, names));
-      return concerned.flatMap(({ key, rule, tests: own }): Opinion[] => {
+      const holds = holding.map(({ name }) => name);
+      const held = new Set(holding);
+      const awake = concerned.filter(
+        (each) => !each.isDormant || each.tests.some((test) => held.has(test)),
+      );
+      if (awake.length === 0) return [];
+      const args = argumentsOf(act, bounds.project);
+      const request = { args, holds, tool: TOOL_NAMES[act.tool]?.[0] ?? act.tool, skill };
+      const verdicts = actions.map((action) => evaluate(awake, { ...request, action }));
+      return awake.flatMap(({ key, rule, tests: own }): Opinion[] => {
         const error = verdicts.find(({ failing }) => failing.has(key))?.failing.get(key);
         if (error !== undefined) {
           const explanation = `${rule.explanation} It has an error, so it denies: ${error}.`;
           return [{ rule: { ...rule, effect: 'deny', explanation }, isDoubtful: false }];
         }
         if (!verdicts.some(({ forbidding }) => forbidding.has(key))) return [];
-        const reason = own.find((test) => test.restricts && holding.includes(test));
+        const reason = own.find((test) => test.restricts && held.has(test));
         if (!reason && own.length > 0 && isTentative(act)) return [];
         return [{ rule: reason?.rule ?? rule, isDoubtful }];
       });
