@@ -59,10 +59,7 @@ export class Chat {
       return (await this.perform(intent)) ?? {};
     } catch (error) {
       if (this.server.isDown) return { problem: SERVER_DOWN };
-      const message = error instanceof Error ? error.message : String(error);
-      this.server.log.error(`${intent.type} failed: ${message}`);
-      const hint = 'Try again. The Oxagen channel of the Output view has the details.';
-      return { problem: { code: 'request-failed', message, hint } };
+      return { problem: this.server.problemOf(intent.type, error) };
     }
   }
 

@@ -15,6 +15,7 @@ import { registerRequestDocuments } from './replay/request-documents.ts';
 import { Review } from './review/review.ts';
 import { SavedSession } from './saved-session.ts';
 import { ServerLink } from './server-link.ts';
+import { Steering } from './steering/steering.ts';
 
 let runningServer: ServerLink | undefined;
 
@@ -23,9 +24,13 @@ export function activate(context: vscode.ExtensionContext): void {
   const server = new ServerLink(context.asAbsolutePath('dist/server.cjs'), () =>
     readEditorState(keys),
   );
-  const view: ChatView = new ChatView(context.extensionUri, (intent) =>
-    intent.type === 'review' ? review.handle(intent) : chat.handle(intent),
-  );
+  const view: ChatView = new ChatView(context.extensionUri, async (intent) => {
+    const outcome = await (intent.type === 'review' ? review.handle(intent) : chat.handle(intent));
+    if (intent.type === 'ready')
+      steering.offerImport().catch((error) => server.log.warn(`${error}`));
+    return outcome;
+  });
+  const steering = new Steering(context, server);
   const review = new Review(server, context.workspaceState, (update) => view.post(update));
   const unsent = vscode.Uri.joinPath(context.storageUri ?? context.globalStorageUri, 'unsent');
   const chat = new Chat(
@@ -56,6 +61,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.workspace.onDidSaveTextDocument((document) => chat.noteSave(document)),
     view,
     review.register(),
+    steering.register(),
     watch,
     watch.onDidChange(() => chat.refreshStatus()),
     server.onDidChangeMcp(({ what }) => what === 'servers' && chat.refreshStatus()),

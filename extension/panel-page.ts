@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 
-export function panelPage(webview: vscode.Webview, assets: vscode.Uri): string {
+export function panelPage(webview: vscode.Webview, assets: vscode.Uri, bundle = 'main'): string {
   const address = (file: string): vscode.Uri =>
     webview.asWebviewUri(vscode.Uri.joinPath(assets, file));
   const nonce = randomUUID();
@@ -22,10 +22,10 @@ export function panelPage(webview: vscode.Webview, assets: vscode.Uri): string {
     <meta http-equiv="Content-Security-Policy" content="${policy}">
     <meta name="viewport" content="width=device-width, initial-scale=1">
     <title>Oxagen</title>
-    <link rel="stylesheet" href="${address('main.css')}">
+    <link rel="stylesheet" href="${address(`${bundle}.css`)}">
   </head>
   <body>
-    <script nonce="${nonce}" src="${address('main.js')}"></script>
+    <script nonce="${nonce}" src="${address(`${bundle}.js`)}"></script>
   </body>
 </html>`;
 }

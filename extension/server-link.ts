@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { DOWNLOAD_NOTIFICATION, type DownloadProgress } from '../server/protocol/device.ts';
 import { MCP_NOTIFICATION, type McpChange } from '../server/protocol/mcp-requests.ts';
+import type { Problem } from '../server/protocol/problem.ts';
 import { DEBUG_NOTIFICATION } from '../server/protocol/replay.ts';
 import {
   type EditorRequests,
@@ -111,6 +112,14 @@ export class ServerLink {
     this.start();
     if (!this.client) throw new Error(SERVER_DOWN.message);
     return (await this.client).sendRequest(method, params);
+  }
+
+  /** Logs an error that no one expected, and words it for a page. */
+  problemOf(action: string, error: unknown): Problem {
+    const message = error instanceof Error ? error.message : String(error);
+    this.log.error(`${action} failed: ${message}`);
+    const hint = 'Try again. The Oxagen channel of the Output view has the details.';
+    return { code: 'request-failed', message, hint };
   }
 
   /** A server that isn't running needs nothing: it gets the state when it starts. */

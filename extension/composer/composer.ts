@@ -108,6 +108,9 @@ export class Composer {
       case 'show-changes':
         await vscode.commands.executeCommand('oxagen.showChanges');
         return {};
+      case 'import':
+        await vscode.commands.executeCommand('oxagen.import');
+        return {};
       case 'show-mcp':
         await vscode.commands.executeCommand('oxagen.mcp.show', this.parts.session.folder);
         return {};

@@ -14,7 +14,7 @@ export async function bundleEditor(): Promise<void> {
       minify: true,
     }),
     build({
-      entryPoints: ['webview/main.tsx'],
+      entryPoints: { main: 'webview/main.tsx', steering: 'webview/steering/main.tsx' },
       outdir: 'dist/webview',
       bundle: true,
       format: 'iife',

@@ -1,5 +1,6 @@
 // Reviewing the agent's changes, and what the server asks of the editor. Every path is real.
 import type { Method, Outcome } from './rpc.ts';
+import type { SignInRequests } from './steering-requests.ts';
 
 /** A run of changed lines. Lines count from 0, in the file as it is now. */
 export interface ReviewHunk {
@@ -65,7 +66,7 @@ export interface Splice {
   text: string;
 }
 
-export interface EditorRequests {
+export interface EditorRequests extends SignInRequests {
   /** `text` is absent unless the file has unsaved changes. */
   'oxagen/editor/read': Method<{ path: string }, { text?: string }>;
   /** `before` is the text, with LF line ends, that the splices are meant for. */

@@ -14,6 +14,7 @@ import type { Problem } from './problem.ts';
 import type { ProviderId, ProviderKeys } from './providers.ts';
 import type { ReplayRequests } from './replay.ts';
 import type { ReviewRequests } from './review-requests.ts';
+import type { SteeringRequests } from './steering-requests.ts';
 
 export interface ProxySettings {
   url?: string;
@@ -135,7 +136,8 @@ export interface ServerRequests
     LocalServerRequests,
     McpRequests,
     ReplayRequests,
-    ReviewRequests {
+    ReviewRequests,
+    SteeringRequests {
   /** Publishes the diagnostics of every configuration file. `files` counts those that it checked. */
   'oxagen/validate': Method<InFolder, Outcome & { files?: number; problems?: unknown[] }>;
 }

@@ -11,7 +11,7 @@ import { turnEditor } from './editor-turn.ts';
 import { type Editor, editorWorkspace } from './editor-workspace.ts';
 
 export class EditorBridge {
-  private readonly editor: Editor;
+  readonly editor: Editor;
   private readonly reviews = new Map<string, Promise<Review>>();
 
   constructor(private readonly connection: Connection) {

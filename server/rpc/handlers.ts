@@ -16,6 +16,7 @@ import { replayHandlers } from './replay-handlers.ts';
 import { SavedFiles } from './saved-files.ts';
 import { Session } from './session.ts';
 import { statusOf, wholeSetup } from './status.ts';
+import { steeringHandlers } from './steering-handlers.ts';
 
 /** Each handler gets the host of the folder that its request names. */
 export type HandlersOf<Requests extends Record<keyof Requests, Method<unknown, unknown>>> = {
@@ -148,6 +149,7 @@ export function createHandlers(
     ...MCP_HANDLERS,
     ...conversationHandlers(sessions, bridge),
     ...replayHandlers(window, sessions, bridge),
+    ...steeringHandlers(bridge.editor),
   }).map(([name, handle]) => [name, inFolder(window, handle)]);
   return { handlers: Object.fromEntries(handlers), stopAll };
 }

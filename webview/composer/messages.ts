@@ -59,7 +59,7 @@ export type ComposerAction =
       id: string;
     }
   | { kind: 'find-mentions'; query: string }
-  | { kind: 'resume-queue' | 'show-changes' | 'open-settings' | 'show-mcp' };
+  | { kind: 'resume-queue' | 'show-changes' | 'open-settings' | 'show-mcp' | 'import' };
 
 export interface ComposerOutcome {
   mentions?: Mention[];

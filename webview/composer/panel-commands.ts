@@ -93,6 +93,10 @@ const PANEL_COMMANDS: Record<string, PanelCommand> = {
     description: 'Show the MCP servers, their tools and their logs.',
     action: () => sending({ type: 'compose', action: { kind: 'show-mcp' } }),
   },
+  import: {
+    description: 'Import the configuration of other agents into steering.',
+    action: () => sending({ type: 'compose', action: { kind: 'import' } }),
+  },
   ...Object.fromEntries(Object.keys(SETTING_COMMANDS).filter(isSettingCommand).map(settingCommand)),
   verbose: {
     description: 'Show tool calls open, or closed again.',

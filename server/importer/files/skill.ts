@@ -48,7 +48,7 @@ export function readSkill(file: SourceFile, header: Header): Reading {
       force: 'should',
       load: isForPeople ? 'mention' : 'relevant',
       appliesTo: file.folder ? [inFolder(file.folder)] : undefined,
-      toolLimit: held?.tools,
+      toolLimit: held?.output && held.tools,
     },
     fields: { name, description },
     limit,

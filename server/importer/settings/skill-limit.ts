@@ -12,7 +12,11 @@ export interface SkillLimit {
   notHeld: { text: string; reason: string }[];
 }
 
-export function skillLimit(lineage: string, limit: ToolLimit, { harness }: SourceFile): SkillLimit {
+export function skillLimit(
+  lineage: string,
+  limit: ToolLimit,
+  { harness }: Pick<SourceFile, 'harness'>,
+): SkillLimit {
   const notHeld: SkillLimit['notHeld'] = [];
   function held(text: string): string[] {
     const tools = mayHoldKey(text) ? [] : respelled(text, harness);

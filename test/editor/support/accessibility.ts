@@ -2,13 +2,13 @@ import assert from 'node:assert/strict';
 import axe from 'axe-core';
 
 /** Fails on anything in the panel that axe-core rates serious or critical. */
-export async function assertAccessible(panel) {
+export async function assertAccessible(panel, part = 'sideBar') {
   const frame = await (await panel.locator('main').elementHandle()).ownerFrame();
   await frame.evaluate(axe.source);
-  // The page is transparent, and axe can't see the side bar behind it.
-  await frame.evaluate(() => {
-    document.documentElement.style.background = 'var(--vscode-sideBar-background)';
-  });
+  // The page is transparent, and axe can't see the part of the window behind it.
+  await frame.evaluate((name) => {
+    document.documentElement.style.background = `var(--vscode-${name}-background)`;
+  }, part);
   const { violations, passes } = await frame.evaluate(() => window.axe.run('main'));
   assert.ok(passes.length > 0);
   const serious = violations

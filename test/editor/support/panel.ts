@@ -1,8 +1,11 @@
-/** The Oxagen panel of one window. */
+const IN_SIDE_BAR = '[src*="purpose=webviewView"]';
+export const IN_EDITOR = `:not(${IN_SIDE_BAR})`;
+
+/** An Oxagen page of one window: the chat, unless `place` says otherwise. */
 export class Panel {
-  constructor(page) {
+  constructor(page, place = IN_SIDE_BAR) {
     this.frame = page
-      .frameLocator('iframe.webview.ready[src*="extensionId=oxagen.oxagen"]')
+      .frameLocator(`iframe.webview.ready[src*="extensionId=oxagen.oxagen"]${place}`)
       .frameLocator('iframe#active-frame');
     this.composer = this.frame.getByRole('textbox', { name: 'Message' });
     this.keyField = this.frame.locator('input[type="password"]');
