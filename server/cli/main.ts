@@ -1,5 +1,5 @@
 import { version } from '../../package.json';
-import { problemOf } from '../core/failure.ts';
+import { codeOf, problemOf } from '../core/failure.ts';
 import { HELP, parseArguments } from './arguments.ts';
 import { Report } from './report.ts';
 import { VERBS } from './verbs.ts';
@@ -29,6 +29,10 @@ async function dispatch(argv: string[], report: Report): Promise<number> {
 }
 
 async function main(argv: string[]): Promise<void> {
+  // A reader such as `head` may leave early.
+  process.stdout.on('error', (error) => {
+    if (codeOf(error) !== 'EPIPE') process.exitCode = 1;
+  });
   const report = new Report(argv.includes('--json'));
   try {
     process.exitCode = await dispatch(argv, report);

@@ -45,8 +45,6 @@ export const replayVerb: Verb = async (args, _name, report) => {
   const actions = [args.list, args.rerun, args.step, fork].filter((flag) => flag !== undefined);
   const isForkOnly = words.length > 1 || model !== undefined || restore;
   if (actions.length > 1 || (isForkOnly && fork === undefined)) throw usageFailure(USAGE);
-  // The reader has gone, as with `| head`.
-  process.stdout.on('error', () => {});
   const host = await commandHost(args);
   if (!args.list) return (await import('./replay-turn.ts')).replayTurn(args, host, report);
   list(host.root, args);

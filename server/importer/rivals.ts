@@ -102,7 +102,7 @@ export class Rivals {
 
   /** A skill, or a rule that must be asked for, demands nothing of an ordinary run. */
   private claims({ name, load, title, wording }: Known): Claim[] {
-    return name || load === 'mention' ? [] : claimsOf(`# ${title}\n${wording}`);
+    return name || load === 'mention' ? [] : claimsOf(`# ${title}\n\n${wording}`);
   }
 
   private remember(known: Known, claims: Claim[]): void {

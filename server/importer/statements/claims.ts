@@ -11,7 +11,7 @@ export interface Claim {
 /** A longer sentence has conditions, and is met again only as a copy. */
 const LONGEST_CLAIM = 200;
 const AGAINST =
-  /\b(?:never|not|avoid|forbidden|prohibited|\w+n['’]t|dont)\b|^no\s|(?:は|を)?(?:禁止|厳禁)(?:です|する)?|(?:し|わ)(?:ない(?:こと|でください)?|ません)$|(?:し|っ)ては(?:いけ|な[らり])(?:ない|ません)$|不要|不得|切勿|严禁|绝不|不允许|不应该?|不能|避免/gi;
+  /(?<=^(?:\w+:? ){0,3})(?<!to )(?:never|not|avoid|\w+n['’]t|dont)\b|^no\s|\b(?:forbidden|prohibited|not allowed)$|(?:は|を)?(?:禁止|厳禁)(?:です|する)?|(?:し|わ)(?:ない(?:こと|でください)?|ません)$|(?:し|っ)ては(?:いけ|な[らり])(?:ない|ません)$|不要|不得|切勿|严禁|绝不|不允许|不应该?|不能|避免/gi;
 const EMPHASIS =
   /必ず|常に|絶対に?|決して|(?:する|う)(?:こと)?$|(?:し|っ)てください$|します$|必须|务必|始终|总是|一定要|永远|应该|应当|请/g;
 const FILLERS = new Set(
@@ -55,7 +55,8 @@ function claimsOfSentence(sentence: string, isUnderFaults: boolean): Claim[] {
 export function claimsOf(text: string): Claim[] {
   const claims: Claim[] = [];
   let isUnderFaults = false;
-  for (const line of new Set(withoutCode(text).split('\n'))) {
+  const unwrapped = withoutCode(text).replace(/(?<=[^.:\n])\n[ \t]*(?=\p{Ll})/gu, ' ');
+  for (const line of new Set(unwrapped.split('\n'))) {
     const isTitle = /^#|[:：]\W*$|^\*\*[^*]+\*\*$/.test(line);
     if (isTitle) isUnderFaults = listsFaults(line.split(' › ').at(-1) ?? '');
     if (isTitle || line.startsWith('|')) continue;

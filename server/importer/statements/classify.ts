@@ -16,9 +16,9 @@ const BUSINESS =
 const COMMAND =
   /^\s*```(ba|z)?sh(ell)?\b|^\s*```(console|powershell)|(`|^\s*)(\.\/[\w/-]+ |(npm|pnpm|yarn|bunx?|npx|make|just|cargo|go|uvx?|pytest|mvn|gradle|dotnet|bundle|docker|git|gh) [a-z])/m;
 const TITLE_OF_RULES =
-  /rule|convention|guideline|style|standard|principle|practice|requirement|polic|instruction|important|規約|規則|ルール|原則|方針|规范|规则|原则|要求/i;
+  /rule|convention|guideline|style|standard|principle|practice|require|polic|instruction|important|security|gotcha|pitfall|caveat|warning|bite|規約|規則|ルール|原則|方針|规范|规则|原则|要求/i;
 const TITLE_OF_FACTS =
-  /overview|architecture|structure|layout|stack|about|background|components|dependencies|director(y|ies)|features|references?|resources|概要|構成|構造|概述|架构|结构|简介|技术栈/i;
+  /overview|what (this|it) is|concepts|architecture|structure|layout|stack|about|background|components|dependencies|director(y|ies)|features|references?|resources|概要|構成|構造|概述|架构|结构|简介|技术栈/i;
 const DESCRIBES = /\b(is|are|has|have|uses|contains|provides|lives?|includes|supports|handles)\b/i;
 
 export interface Classified {
@@ -53,9 +53,10 @@ export function classify(text: string, titles: string[], isProcedure = false): C
     return { kind: 'preference', force: 'may' };
   if (COMMAND.test(text) && (!isOrder || text.includes('```'))) return { kind: 'procedure', force };
   if (isOrder || TITLE_OF_RULES.test(title)) return { kind: 'code-rule', force };
+  const isUnder = (kind: RegExp): boolean => titles.slice(1).some((above) => kind.test(above));
   const isFact =
     isUnderFacts ||
-    titles.slice(1).some((above) => TITLE_OF_FACTS.test(above)) ||
-    (has(DESCRIBES) && !titles.slice(1).some((above) => TITLE_OF_RULES.test(above)));
+    isUnder(TITLE_OF_FACTS) ||
+    (has(DESCRIBES) && !/^\s*[-*+] /.test(text) && !isUnder(TITLE_OF_RULES));
   return isFact ? { kind: 'fact', force: 'info' } : { kind: 'code-rule', force };
 }

@@ -12,7 +12,7 @@ stick stop store test think throw treat try update use validate verify wait wrap
 const IMPERATIVES = new Set(VERBS.split(/\s+/));
 
 export const FORBIDS =
-  /\b(never|(?:do|must|should|shall|may) not|(?:don|mustn|shouldn)['’]?t|forbidden|prohibited|not allowed)\b|^no\s|禁止|厳禁|ては(いけ|なら)|ないこと|ないでください|不要|不得|切勿|严禁|绝不|不允许|금지/i;
+  /\b(never|(?:(?:do|must|should|shall|may) not|(?:don|mustn|shouldn)['’]?t)(?! (?:need|have|exist|support|work)\b)|forbidden|prohibited|not allowed)\b|^no\s|禁止|厳禁|ては(いけ|なら)|ないこと|ないでください|不要|不得|切勿|严禁|绝不|不允许|금지/i;
 export const REQUIRES =
   /\b(must|always|shall|mandatory|(?:is|are) required|critical:|important:)|必ず|必須|常に|絶対|必须|务必|始终|总是|반드시|항상/i;
 export const ADVISES =

@@ -137,6 +137,18 @@ class Splitter implements Split {
       this.headings.push({ ...tag, type: 'heading', level: TAG_LEVEL, title: text });
   }
 
+  /** "All changes must consider:", and then subheadings or titled lists. */
+  private introducesSections(text: string): boolean {
+    const [following, third] = this.blocks.slice(this.next, this.next + 2);
+    const isSection =
+      following?.type === 'heading'
+        ? following.level > (this.headings.at(-1)?.level ?? 0) && !STEP_TITLE.test(following.title)
+        : following?.type === 'paragraph' &&
+          third?.type === 'bullets' &&
+          /^\*\*.*\*\*:?$/.test(this.textOf(following));
+    return isSection && /^.{1,200}[:：]$/.test(text);
+  }
+
   private readParagraph(paragraph: Block): void {
     const text = this.textOf(paragraph).trim();
     const following = this.blocks[this.next];
@@ -148,6 +160,10 @@ class Splitter implements Split {
     } else if (following && 'items' in following && leadsIn(text, paragraph, following)) {
       this.next++;
       this.readList(following, paragraph);
+    } else if (this.introducesSections(text)) {
+      this.omit(paragraph, 'A lead-in. Each statement under it keeps it.');
+      const level = (this.headings.at(-1)?.level ?? 0) + 0.5;
+      this.headings.push({ ...paragraph, type: 'heading', level, title: text });
     } else if (this.open && (this.endsOpen() || LOOKS_BACK.test(plain(text)))) {
       this.attach(paragraph);
     } else if (lines.length > 1 && lines.every(isWholeOrder)) {
@@ -208,7 +224,7 @@ function isWholeOrder(line: string): boolean {
 function isEnumeration(items: string[], leadIn: string): boolean {
   const isCondition = /\b(if|when|unless|(?:any|all|one|either) of[^.]*)\W*$/i.test(leadIn);
   const isTerm = (item: string): boolean =>
-    /^\s*\S+\s+(`|\*\*|\[|[^:：]{1,30}[:：])/.test(item) ||
+    /^\s*\S+\s+(`|\*\*|\[|[^:：]{1,50}[:：])/.test(item) ||
     (item.length < 40 && item.trim().split(/\s+/).length <= 5);
   const orders = items.filter(isDirective).length;
   if (isCondition || leadIn.length > 300) return true;

@@ -1,0 +1,74 @@
+// GitHub's pull request API on loopback, over real bare repositories.
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { gitIn } from './importing.ts';
+import { afterTest } from './oxagen.ts';
+
+/** `repositories` maps `owner/name` to a bare repository. Only the token "writer" may write. */
+export async function startGitHub(repositories, { methods = ['merge', 'squash'] } = {}) {
+  const pulls = [];
+  function merge(pull, method = 'merge') {
+    const git = (...args) => gitIn(repositories[pull.repository], ...args);
+    const tree = git('merge-tree', '--write-tree', pull.base, pull.head);
+    const parents = method === 'merge' ? [pull.base, pull.head] : [pull.base];
+    const sha = git('commit-tree', tree, '-m', pull.title, ...parents.flatMap((id) => ['-p', id]));
+    git('update-ref', `refs/heads/${pull.base}`, sha);
+    Object.assign(pull, { state: 'closed', merged_at: new Date().toISOString() });
+    return sha;
+  }
+  function answer({ method, url, headers }, body) {
+    const { pathname, searchParams } = new URL(url, 'http://loopback');
+    const [, repository, number] = /^\/repos\/([^/]+\/[^/]+)\/pulls(?:\/(\d+))?/.exec(pathname);
+    const token = headers.authorization?.replace('Bearer ', '');
+    if (!headers['user-agent']) return [403, { message: 'A User-Agent header is required.' }];
+    if (!/^(writer|reader)/.test(token)) return [401, { message: 'Bad credentials' }];
+    if (!repositories[repository]) return [404, { message: 'Not Found' }];
+    const own = pulls.filter((pull) => pull.repository === repository).reverse();
+    if (method === 'GET') {
+      const owner = repository.split('/')[0];
+      return [200, own.filter(({ head }) => `${owner}:${head}` === searchParams.get('head'))];
+    }
+    if (token.startsWith('reader'))
+      return [403, { message: 'Resource not accessible by personal access token' }];
+    const tipOf = (branch) =>
+      gitIn(
+        repositories[repository],
+        'for-each-ref',
+        '--format=%(objectname)',
+        `refs/heads/${branch}`,
+      );
+    if (method === 'POST') {
+      const isOpen = own.some(({ head, state }) => head === body.head && state === 'open');
+      if (isOpen || !tipOf(body.head) || !tipOf(body.base) || body.body.length > 65_536)
+        return [422, { message: 'Validation Failed', errors: [{ message: 'Invalid head' }] }];
+      const next = pulls.length + 1;
+      const html_url = `https://github.com/${repository}/pull/${next}`;
+      pulls.push({ ...body, repository, number: next, html_url, state: 'open', merged_at: null });
+      return [201, pulls.at(-1)];
+    }
+    const pull = pulls[number - 1];
+    if (method === 'PATCH') return [200, Object.assign(pull, body)];
+    if (!methods.includes(body.merge_method))
+      return [405, { message: 'Merge commits are not allowed on this repository.' }];
+    if (body.sha !== tipOf(pull.head)) return [409, { message: 'Head branch was modified.' }];
+    return [200, { sha: merge(pull, body.merge_method), merged: true }];
+  }
+  const server = createServer(async (request, response) => {
+    const body = request.method === 'GET' ? undefined : await json(request);
+    const [status, document] = answer(request, body);
+    response.writeHead(status, { 'content-type': 'application/json' });
+    response.end(JSON.stringify(document));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  afterTest(() => server.close());
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    pulls,
+    merge,
+    /** For a scratch home's .gitconfig, so that git never leaves this machine. */
+    gitConfig: Object.entries(repositories)
+      .map(([name, folder]) => `[url "${folder}"]\ninsteadOf = https://github.com/${name}.git\n`)
+      .join(''),
+  };
+}
