@@ -100,10 +100,10 @@ describe('an imported policy', () => {
     ),
   });
 
-  for (const [path, settings] of [
+  for (const [path, settings, examples = []] of [
     ['.claude/settings.json', lists],
     ['.oculus/settings.json', lists],
-    ['neoism.json', maps],
+    ['neoism.json', maps, [[{ permission: { edit: 'deny', external_directory: 'ask' } }]]],
   ]) {
     it(`decides as the rules of ${path} did`, async () => {
       const bare = await gateOf(PROJECT);
@@ -125,7 +125,7 @@ describe('an imported policy', () => {
           if (imported.rule) seen.add(verdict);
         }
       };
-      await fc.assert(fc.asyncProperty(settings, decidesAlike), { seed: 9, numRuns: 20 });
+      await fc.assert(fc.asyncProperty(settings, decidesAlike), { seed: 9, numRuns: 20, examples });
       assert.deepEqual([...seen].sort(), ['ask', 'deny']);
     }).timeout(120_000);
   }

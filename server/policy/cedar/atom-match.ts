@@ -81,7 +81,8 @@ export function atomMatcher(
     return { rule, match: (act) => match(pieces, rule, act) };
   }
   const { tool = '', pattern = '*' } = splitRule(atom.rule) ?? {};
-  const as = atom.on === 'matches' ? effect : 'allow';
+  // What lifts a deny in any spelling is a later ask, and a bare ask covers less than a deny.
+  const as = atom.on !== 'matches' ? 'allow' : atom.restricts ? effect : 'ask';
   const [mapped] =
     origin.dialect === 'neoism' && atom.on !== 'uses'
       ? rulesOfMap(
