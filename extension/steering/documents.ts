@@ -35,12 +35,14 @@ export async function showText(path: string, text: string): Promise<void> {
 
 export async function showProposedFiles(title: string, files: ProposedFile[]): Promise<void> {
   const add = newView();
-  const rows = files.map(
-    ({ path, before, after = before === undefined ? NOT_TEXT : undefined }) => {
+  // An import's own bookkeeping is the least worth reading.
+  const rank = ({ path }: ProposedFile): number => Number(path.startsWith('imports/'));
+  const rows = files
+    .toSorted((a, b) => rank(a) - rank(b))
+    .map(({ path, before, after = before === undefined ? NOT_TEXT : undefined }) => {
       const original = before === undefined ? undefined : add('before', path, before);
       const modified = after === undefined ? undefined : add('after', path, after);
       return [modified ?? original, original, modified];
-    },
-  );
+    });
   await vscode.commands.executeCommand('vscode.changes', title, rows);
 }

@@ -1,7 +1,13 @@
+import { join } from 'node:path';
 import * as vscode from 'vscode';
 
 /** A commit or a fetch moves several refs in a row. */
 const SETTLE_MS = 300;
+/** One by one, since a recursive watch is left to the workspace's, which can miss `.git`. */
+const REF_FOLDERS = ['refs/heads', 'refs/remotes/origin'].flatMap((folder) => [
+  folder,
+  `${folder}/oxagen/steering`,
+]);
 
 /** Tells when a branch moves in any of some repositories. */
 export class RefWatch {
@@ -13,11 +19,11 @@ export class RefWatch {
 
   watch(gitFolders: string[]): void {
     if (this.isDisposed) return;
-    for (const folder of gitFolders) {
+    const folders = gitFolders.flatMap((git) => REF_FOLDERS.map((refs) => join(git, refs)));
+    for (const folder of folders) {
       if (this.watchers.has(folder)) continue;
-      const refs = vscode.Uri.joinPath(vscode.Uri.file(folder), 'refs');
       const watcher = vscode.workspace.createFileSystemWatcher(
-        new vscode.RelativePattern(refs, '{heads,remotes}/**'),
+        new vscode.RelativePattern(vscode.Uri.file(folder), '*'),
       );
       for (const on of [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete])
         on((uri) => this.note(uri));

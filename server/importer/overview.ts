@@ -34,11 +34,17 @@ const limitPath = (lineage: string): string => `policy/skill-${lineage}.cedar`;
 const reposOf = ({ scope, repos = [] }: RecordFields): string[] =>
   scope === 'repository' ? repos : [];
 
+const numbersInOrder = new Intl.Collator('en', { numeric: true });
+
+/** Imported records stand as they did in their files. */
+const bySource = (a: SteeringRecord, b: SteeringRecord): number =>
+  numbersInOrder.compare(a.fields.provenance.uri, b.fields.provenance.uri);
+
 function listedRecord({ path, fields, body }: SteeringRecord): ListedRecord {
   return {
     path,
     label: fields.label,
-    text: shorten(body, LONGEST_TEXT),
+    text: shorten(body, LONGEST_TEXT).replaceAll(/\n{2,}/g, '\n'),
     kind: fields.kind,
     force: fields.force,
     load: loadOf(fields),
@@ -139,7 +145,10 @@ export async function overviewOf(steering: Steering, projects: string[]): Promis
 
   return {
     address: remote ? withoutPassword(remote) : folder,
-    records: active.filter(({ fields }) => fields.kind !== 'skill').map(listedRecord),
+    records: active
+      .filter(({ fields }) => fields.kind !== 'skill')
+      .sort(bySource)
+      .map(listedRecord),
     skills,
     memories: memories.filter(({ skill }) => !skill),
     proposals,

@@ -10,6 +10,7 @@ import {
 
 const item = (id, more) => ({
   id,
+  line: Number(id),
   type: 'record',
   text: '12345678',
   selected: true,
@@ -20,7 +21,12 @@ const item = (id, more) => ({
 
 function scanOf(hashOfB = 'b') {
   const files = [
-    { path: 'a', hash: 'a', selected: true, items: [item('1'), item('2', { conflictsWith: {} })] },
+    {
+      path: 'a',
+      hash: 'a',
+      selected: true,
+      items: [item('1'), item('2', { conflictsWith: { source: 'a:1', isPublished: false } })],
+    },
     { path: 'b', hash: hashOfB, selected: false, items: [item('1'), item('2')] },
   ];
   const repository = { id: 'host/team/cart', source: { location: '/cart' }, files };
@@ -42,6 +48,7 @@ describe('the choices of an import', () => {
       undecided: 0,
     });
     assert.equal(tallyWith({ resolution: 'both', text: '日本語です' }).tokens, 6);
+    assert.equal(tallyWith({ resolution: 'replace', text: '1234' }).tokens, 1);
     assert.equal(tallyWith({ load: 'mention' }).tokens, 2);
     assert.equal(tallyWith({ selected: false }).undecided, 0);
     assert.equal(tallyOf(scan, withFiles(none, [a], false)).undecided, 0);

@@ -69,7 +69,7 @@ function CleanupOutcome({ cleanup }: { cleanup: Cleanup }): VNode {
     })),
     ...kept.map(({ path, reason }) => ({ path, fate: `Stays. ${reason}` })),
   ];
-  const summary = `Changes ${counted(removed.length, 'file')}, and keeps ${kept.length}`;
+  const summary = `Changes ${counted(removed.length, 'file')}${kept[0] ? `, and keeps ${kept.length}` : ''}`;
   return (
     <div>
       <p>

@@ -85,33 +85,65 @@ export function reweighed(item: ChosenItem, change: ItemChoice): ItemChoice {
 const isAlwaysOn = ({ type, load, force }: ChosenItem): boolean =>
   type === 'record' && load === 'always' && isStrong(force);
 
-/** Kept, so that a key press in one file doesn't weigh ten thousand others again. */
-const tallies = new WeakMap<FileChoice, { file: ScannedFile; tally: Tally }>();
+interface FileTally extends Tally {
+  /** The `path:line` of each statement of this scan that one of the file's replaces. */
+  replaced: string[];
+}
 
-export function tallyOfFile(file: ScannedFile, choice: FileChoice): Tally {
+/** Kept, so that a key press in one file doesn't weigh ten thousand others again. */
+const tallies = new WeakMap<FileChoice, { file: ScannedFile; tally: FileTally }>();
+
+export function tallyOfFile(file: ScannedFile, choice: FileChoice): FileTally {
   const known = tallies.get(choice);
   if (known?.file === file) return known.tally;
-  const tally = { files: Number(choice.selected), items: 0, tokens: 0, undecided: 0 };
+  const files = Number(choice.selected);
+  const tally: FileTally = { files, items: 0, tokens: 0, undecided: 0, replaced: [] };
   for (const scanned of choice.selected ? file.items : []) {
     const item = chosenItem(choice, scanned);
     if (!item.selected || item.resolution === 'keep') continue;
     tally.items++;
     if (isAlwaysOn(item)) tally.tokens += tokensOf(item.text);
     if (item.conflictsWith && !item.resolution) tally.undecided++;
+    if (item.resolution === 'replace' && item.conflictsWith?.isPublished === false)
+      tally.replaced.push(item.conflictsWith.source);
   }
   tallies.set(choice, { file, tally });
   return tally;
 }
 
+/** The items that a tally counts, of those at some places written as `path:line`. */
+function countedAt(
+  sources: Set<string>,
+  repository: ScannedRepository,
+  choices: Choices,
+): ChosenItem[] {
+  const paths = new Set([...sources].map((source) => source.replace(/:\d+$/, '')));
+  return repository.files
+    .filter(({ path }) => paths.has(path))
+    .flatMap((file) => {
+      const choice = choiceAt(choices, { repository, file });
+      return (choice.selected ? file.items : [])
+        .filter(({ line }) => sources.has(`${file.path}:${line}`))
+        .map((item) => chosenItem(choice, item))
+        .filter(({ selected, resolution }) => selected && resolution !== 'keep');
+    });
+}
+
 export function tallyOf({ repositories }: Scan, choices: Choices): Tally {
   const sum: Tally = { files: 0, items: 0, tokens: 0, undecided: 0 };
   for (const repository of repositories) {
+    const replaced = new Set<string>();
     for (const file of repository.files) {
       const tally = tallyOfFile(file, choiceAt(choices, { repository, file }));
       sum.files += tally.files;
       sum.items += tally.items;
       sum.tokens += tally.tokens;
       sum.undecided += tally.undecided;
+      for (const source of tally.replaced) replaced.add(source);
+    }
+    for (const item of countedAt(replaced, repository, choices)) {
+      sum.items--;
+      if (isAlwaysOn(item)) sum.tokens -= tokensOf(item.text);
     }
   }
   return sum;

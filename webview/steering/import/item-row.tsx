@@ -87,6 +87,7 @@ export function ItemRow({ item, onChange }: ItemProps): VNode {
   const [isEditing, setEditing] = useState(false);
   const { type, label, text, line, endLine, reason, duplicateOf, conflictsWith, appliesTo } = item;
   const isProse = type !== 'policy' && type !== 'server';
+  const saysItAll = type === 'policy' && label.includes(text);
   const lines = endLine > line ? `Lines ${line}–${endLine}` : `Line ${line}`;
   return (
     <li class="line item">
@@ -98,7 +99,7 @@ export function ItemRow({ item, onChange }: ItemProps): VNode {
         onChange={({ currentTarget }) => onChange({ selected: currentTarget.checked })}
       />
       <div class="body stack">
-        {(type === 'skill' || type === 'server') && <p class="name">{label}</p>}
+        {type !== 'record' && type !== 'memory' && !saysItAll && <p class="name">{label}</p>}
         {isEditing ? (
           <textarea
             aria-label={`Text of ${lines}`}
@@ -108,7 +109,7 @@ export function ItemRow({ item, onChange }: ItemProps): VNode {
           />
         ) : (
           <p class={isProse ? 'statement' : 'statement source'}>
-            <Literal text={text} />
+            <Literal text={saysItAll ? label : text} />
           </p>
         )}
         <div class="actions fields">
