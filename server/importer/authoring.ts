@@ -18,6 +18,7 @@ import type { MemoryPlace, SkillDraft } from '../protocol/steering-requests.ts';
 import { repositoryIdsOf } from '../workspace/repository-id.ts';
 import type { Output } from './conversion.ts';
 import { firstSentence, labelOf, slugOf } from './files/naming.ts';
+import { BRANCH_PREFIX, listProposals } from './proposals.ts';
 import { propose } from './propose.ts';
 import { skillLimit } from './settings/skill-limit.ts';
 import { prohibits } from './statements/classify.ts';
@@ -49,6 +50,16 @@ function outputOf(fields: RecordFields, body: string, path = recordPath(fields))
   return { path, content };
 }
 
+/** Of two PRs that add the same file, the second would pass for merged with the first. */
+const proposeOnce: typeof propose = async (steering, change) => {
+  const stem = BRANCH_PREFIX + slugOf(change.name);
+  const twin = (await listProposals(steering)).find(
+    ({ branch, title }) => title === change.title && branch.startsWith(stem),
+  );
+  if (!twin) return propose(steering, change);
+  throw refusal(`A steering PR for this is open: ${twin.title}`, 'Merge or close it first.');
+};
+
 const publishedRecords = async ({ location }: Steering): Promise<PublishedRecord[]> =>
   (await readPublished(location))?.records ?? [];
 
@@ -65,7 +76,7 @@ export async function recordText(steering: Steering, path: string): Promise<stri
 
 export async function archiveRecord(steering: Steering, path: string): Promise<Proposal> {
   const { fields, body } = await recordAt(steering, path);
-  return propose(steering, {
+  return proposeOnce(steering, {
     name: `archive-${fields.lineage}`,
     title: `Archive "${fields.label}"`,
     body: 'Once this merges, no run receives the record. Its file stays.',
@@ -152,7 +163,7 @@ export async function writeSkill(steering: Steering, typed: SkillDraft): Promise
     status: 'active',
     ...originOf(typed),
   };
-  return propose(steering, {
+  return proposeOnce(steering, {
     name: `skill-${lineage}`,
     title: `Add the skill ${name}`,
     body: 'Once this merges, an agent can load the skill when a task calls for it.',
@@ -188,7 +199,7 @@ export async function promoteMemory(
     origin: 'user',
     provenance: { source: 'proposal', uri: `oxagen:memory/${id}`, memories: [id] },
   };
-  return propose(steering, {
+  return proposeOnce(steering, {
     name: `memory-${id}`,
     title: `Add the record "${label}"`,
     body: 'This was a memory on one machine. Once this merges, it is a steering record.',

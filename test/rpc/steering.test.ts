@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { startServer } from '../support/language-client.ts';
 import { world } from '../support/oxagen.ts';
 import { call } from '../support/project.ts';
@@ -53,6 +55,7 @@ describe('steering over LSP', () => {
     const { proposal } = await ask('writeSkill', { draft });
     const [proposed] = (await overview()).skills;
     assert.deepEqual([proposed.source, proposed.place.branch], ['Proposed', proposal.branch]);
+    assert.match((await tryTo('writeSkill', { draft: SKILL })).problem.message, /is open/);
 
     await ask('merge', proposal);
     const { skills, proposals } = await overview();
@@ -71,6 +74,12 @@ describe('steering over LSP', () => {
     assert.deepEqual((await overview()).skills, []);
     await merged('writeSkill', { draft: SKILL });
     assert.equal((await overview()).skills[0].limit, undefined);
+  });
+
+  it('makes no steering repository by being looked at', async () => {
+    const { ask, home } = await served({ files: { '.cursorrules': 'Use tabs.\n' } });
+    for (const name of ['importable', 'overview', 'repositories', 'sync', 'scan']) await ask(name);
+    assert.ok(!existsSync(join(home, '.oxagen/steering/local')));
   });
 
   it('refuses a skill that could not be used, and proposes nothing', async () => {

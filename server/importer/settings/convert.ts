@@ -79,7 +79,9 @@ function remainder(text: string, covered: Lines[]): LeftOut[] {
   for (const { line, endLine } of covered) isOpen.fill(false, line - 1, endLine);
   const lines = { line: isOpen.indexOf(true) + 1, endLine: isOpen.lastIndexOf(true) + 1 };
   const reason = 'They only arrange or explain the settings.';
-  return lines.line > 0 ? [{ ...lines, text: 'Brackets, headings and comments', reason }] : [];
+  return lines.line > 0
+    ? [{ ...lines, text: 'Brackets, headings and comments', reason, isLayout: true }]
+    : [];
 }
 
 export function convertSettings(file: SourceFile): ConvertedSettings {
