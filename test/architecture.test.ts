@@ -71,3 +71,12 @@ describe('the direction of imports', () => {
     );
   });
 });
+
+describe('the property tests', () => {
+  it('are each waited for, since a failure arrives as a rejected promise', () => {
+    const unheeded = readdirSync('test', { recursive: true })
+      .filter((name) => name.endsWith('.test.ts'))
+      .filter((name) => /^\s*fc\.assert\(/m.test(readFileSync(`test/${name}`, 'utf8')));
+    assert.deepEqual(unheeded, []);
+  });
+});

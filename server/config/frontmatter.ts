@@ -25,6 +25,8 @@ interface Field {
   value: unknown;
   /** The value's YAML, and where its offsets start in the file. */
   yaml?: { node: Node; offset: number };
+  /** Where each item is, in a list that was read without YAML. */
+  items?: Range[];
 }
 
 const LARGEST_BLOCK = 64 * 1024;
@@ -33,6 +35,44 @@ const CLOSING = /^(?:---+|\.\.\.)[ \t]*$/m;
 const KEY = /^([ \t]*)([\w-]+)[ \t]*:/gm;
 /** In these, " #" is part of the text and not a comment. */
 const PROSE_KEYS = new Set(['description', 'argument-hint']);
+
+/** A word first and no sign that YAML reads, or double quotes with no escape. */
+const SIMPLE_TEXT =
+  /"[ !#-[\]-~]*"|(?!(?:true|false|null|yes|no|on|off)\n)[a-z][\w ,./()'*-]*(?<! )/;
+const SIMPLE_LINE = new RegExp(`(?:([a-z][\\w-]*):|  -)(?: (${SIMPLE_TEXT.source}))?\\n`, 'diy');
+
+/** Most frontmatter is only such lines, and the library takes twenty times as long over them. */
+function simpleFields(source: string, offset: number, schema: Schema): Field[] | undefined {
+  const fields: Field[] = [];
+  for (SIMPLE_LINE.lastIndex = 0; SIMPLE_LINE.lastIndex < source.length;) {
+    const match = SIMPLE_LINE.exec(source);
+    if (!match) return undefined;
+    const [, key, written] = match;
+    const [keyRange, range] = [1, 2].map((group): Range => {
+      const [start = 0, end = 0] = match.indices?.[group] ?? [];
+      return { start: offset + start, end: offset + end };
+    }) as [Range, Range];
+    const value = written?.replace(/^"(.*)"$/, '$1');
+    const list = fields.at(-1);
+    const wanted = key && childSchema(schema, key);
+    if (key && wanted && (wanted.type === 'boolean' || (!written && wanted.type === 'string')))
+      return undefined;
+    if (key)
+      fields.push({
+        key,
+        keyRange,
+        valueRange: range,
+        value: value ?? [],
+        items: written ? undefined : [],
+      });
+    else if (list?.items && written) {
+      list.items.push(range);
+      (list.value as unknown[]).push(value);
+      list.valueRange = { start: (list.items[0] ?? range).start - 2, end: range.end + 1 };
+    } else return undefined;
+  }
+  return fields.some(({ items }) => items?.length === 0) ? undefined : fields;
+}
 
 /** Undefined unless `source` is a plain YAML map, with no tags or aliases. */
 function strictFields(source: string, offset: number): Field[] | undefined {
@@ -156,6 +196,8 @@ function asMeant(text: string, field: Field, schema: Schema, findings: Finding[]
 
 function rangeIn(field: Field, path: KeyPath, part: 'key' | 'value'): Range {
   if (path.length === 0) return part === 'key' ? field.keyRange : field.valueRange;
+  const item = field.items?.[Number(path[0])];
+  if (item) return item;
   const { node: top, offset = 0 } = field.yaml ?? {};
   const inner = (keys: KeyPath): unknown =>
     top && 'getIn' in top ? top.getIn(keys, true) : undefined;
@@ -168,8 +210,10 @@ function rangeIn(field: Field, path: KeyPath, part: 'key' | 'value'): Range {
 
 function readBlock(text: string, block: Range, schema: Schema): ConfigDocument {
   const findings: Finding[] = [];
+  const source = text.slice(block.start, block.end);
   const written =
-    strictFields(text.slice(block.start, block.end), block.start) ??
+    simpleFields(source, block.start, schema) ??
+    strictFields(source, block.start) ??
     sloppyFields(text, block, schema, findings);
   const fields = new Map<string, Field>();
   for (const field of written.map((each) => asMeant(text, each, schema, findings))) {

@@ -9,6 +9,7 @@ import { changingSteering, emptyWorkspace, ensureBase } from './git/repository.t
 import { onGitHub } from './git/sign-in.ts';
 import { withLinks } from './links.ts';
 import { HOME, manifestOutput } from './manifest.ts';
+import { keepingReach } from './namesakes.ts';
 import { type FilePlan, planFile } from './plan.ts';
 import { openParts, type Part } from './propose.ts';
 import { importText } from './pull-request-text.ts';
@@ -101,7 +102,8 @@ export async function importSurveys(
     const offered = new Set(choices.map(({ path }) => path));
     for (const file of each.files.filter(({ scanned }) => offered.has(scanned.path))) {
       const plan = await planFile(each, file, decision, writer);
-      if (plan) plans.push(plan);
+      const outputs = plan?.outputs.map((output) => keepingReach(output, published)) ?? [];
+      if (plan) plans.push({ ...plan, outputs });
     }
   }
   const parts = partsOf(steering, published, surveys, plans);

@@ -1,7 +1,7 @@
 // Changes to steering that a person makes by hand. Each one becomes a steering PR.
 import { toolList } from '../config/definitions/definition.ts';
 import { type PublishedRecord, readPublished } from '../config/steering/published.ts';
-import { parseRecord, stamped } from '../config/steering/record.ts';
+import { parseRecord } from '../config/steering/record.ts';
 import {
   RECORD_SCHEMA,
   type RecordFields,
@@ -44,7 +44,7 @@ function scopeOf(project: string | undefined): Pick<RecordFields, 'scope' | 'rep
 
 /** A record that can't be read would stop every run, so it is read before it is proposed. */
 function outputOf(fields: RecordFields, body: string, path = recordPath(fields)): Output {
-  const content = renderRecord(stamped(fields, body), body);
+  const content = renderRecord(fields, body);
   const fault = parseRecord(path, content).findings.find(({ severity }) => severity === 'error');
   if (fault) throw refusal(fault.message, 'Change it, and try again.');
   return { path, content };

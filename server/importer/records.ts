@@ -1,6 +1,5 @@
 // Turns a chosen item into the files of its record.
 import { posix } from 'node:path';
-import { stamped } from '../config/steering/record.ts';
 import {
   importUri,
   RECORD_SCHEMA,
@@ -82,7 +81,7 @@ export class RecordWriter {
     const path = recordPath(fields);
     const limit = draft.limit && skillLimit(lineage, draft.limit, file).output;
     const outputs = [
-      { path, content: renderRecord(stamped(fields, text), text) },
+      { path, content: renderRecord(fields, text) },
       ...(draft.assets ?? []).map((asset) => ({
         ...asset,
         path: posix.join(path, '..', asset.path),
@@ -105,6 +104,6 @@ export class RecordWriter {
   /** It stays in the repository, and steers nothing. */
   archive(lineage: string): Output {
     const { path, fields, body } = this.published.get(lineage) as SteeringRecord;
-    return { path, content: renderRecord(stamped({ ...fields, status: 'archived' }, body), body) };
+    return { path, content: renderRecord({ ...fields, status: 'archived' }, body) };
   }
 }

@@ -7,6 +7,7 @@ import type { Reading } from './files/draft.ts';
 import { type FileReading, readFound } from './files/read.ts';
 import { isLinked } from './links.ts';
 import { type History, historyOf, itemDigest, stateOf } from './manifest.ts';
+import { markNamesakes } from './namesakes.ts';
 import { Rivals } from './rivals.ts';
 import { type Found, findFiles, fixtureFolderOf, hashOf } from './sources/find.ts';
 import { openTree, type SourceTree } from './sources/tree.ts';
@@ -47,21 +48,6 @@ export const memoryHomeOf = (tree: SourceTree): string | undefined =>
 function untick({ drafts }: Reading, isMeant: (text: string) => boolean, reason: string): void {
   for (const { item } of drafts)
     if (item.selected && isMeant(item.text)) Object.assign(item, { selected: false, reason });
-}
-
-/** Two servers of one name would be one folder. `taken` has who wrote each path. */
-function markNamesakes(
-  { drafts, settings }: Reading,
-  path: string,
-  taken: Map<string, string>,
-): void {
-  for (const { item } of drafts.filter(({ item }) => item.type === 'server' && item.selected)) {
-    const output = settings?.write([item]).outputs[0]?.path ?? '';
-    const owner = taken.get(output);
-    if (owner)
-      Object.assign(item, { selected: false, reason: `${owner} has a server of this name.` });
-    else taken.set(output, path);
-  }
 }
 
 function whyUnticked({ found, reading, scanned }: SurveyedFile): string | null {
@@ -146,7 +132,7 @@ export async function survey(
       if (reading && found.role === 'personal') {
         const known = new Set(readMemories(memoryHomeOf(tree)).map(({ text }) => text));
         untick(reading, (text) => known.has(text), 'It is a memory already.');
-      } else if (reading?.settings) markNamesakes(reading, scanned.path, servers);
+      } else if (reading?.settings) markNamesakes(reading, published, servers);
       else if (reading) rivals.compare(reading.drafts, scanned, tree.ids);
       scanned.reason = whyUnticked(file);
       scanned.selected = scanned.reason === null;

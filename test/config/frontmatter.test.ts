@@ -4,6 +4,8 @@ import { checkConfigText } from '../../server/config/config-file.ts';
 import { summaryOf, toolLimitOf } from '../../server/config/definitions/definition.ts';
 import { definitionOf } from '../../server/config/definitions/load.ts';
 import { applyEdits } from '../../server/config/document.ts';
+import { parseMarkdownDocument } from '../../server/config/frontmatter.ts';
+import { schemaOf } from '../../server/config/schema.ts';
 
 const check = (text, format = 'agent', dialect = 'claude') =>
   checkConfigText('a.md', { path: '', format, dialect, scope: 'project' }, text);
@@ -142,5 +144,40 @@ describe('frontmatter', () => {
       );
     });
     await fc.assert(property, { seed: 6, numRuns: 1000 });
+  });
+});
+
+describe('simple frontmatter', () => {
+  it('is read as YAML reads it, ranges too', () => {
+    const value = fc.constantFrom(
+      'a b',
+      '"x: *"',
+      '""',
+      'True',
+      'null',
+      "it's",
+      'a, b',
+      'a #c',
+      '1',
+      'a -',
+    );
+    const entry = fc.oneof(
+      value.map((text) => ` ${text}\n`),
+      fc
+        .array(value, { maxLength: 2 })
+        .map((items) => `\n${items.map((text) => `  - ${text}\n`).join('')}`),
+    );
+    return fc.assert(
+      fc.property(entry, entry, (first, second) => {
+        // The comment at the end sends it the long way.
+        const [quick, slow] = ['', '#\n'].map((end) =>
+          parseMarkdownDocument(`---\nname:${first}paths:${second}${end}---\n`, schemaOf('rule')),
+        );
+        assert.deepEqual(quick.value, slow.value);
+        for (const path of [['name'], ['paths', 0], ['paths', 1]])
+          assert.deepEqual(quick.rangeOf(path, 'value').start, slow.rangeOf(path, 'value').start);
+      }),
+      { seed: 3, numRuns: 500 },
+    );
   });
 });

@@ -56,7 +56,7 @@ describe('the classifier', () => {
       fc.constantFrom('Where is the parser?', 'What does it do?', 'Is it tested?'),
       fc.constantFrom(...PROMPTS.simple.slice(0, 6)),
     );
-    fc.assert(
+    return fc.assert(
       fc.property(pair, (parts) => classify(parts.join(' ')).kind !== 'lookup'),
       { seed: 7 },
     );

@@ -96,7 +96,7 @@ describe('splitting instructions', () => {
       ...['```', '    code', '> quote', '---', '===', '| a | b |', '|---|---|', 'So:', 'This too.'],
       ...['<!-- note', '-->', '<rules>', '</rules>', '<example>', '</example>', '@a.md', '[a]: b'],
     );
-    fc.assert(
+    return fc.assert(
       fc.property(fc.array(line, { maxLength: 14, size: 'max' }), (lines) => {
         const { drafts, leftOut } = read(lines.join('\n'));
         const all = [...drafts.map(({ item }) => item), ...leftOut];

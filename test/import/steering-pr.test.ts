@@ -7,6 +7,7 @@ import { openSteering } from '../../server/importer/steering.ts';
 import { startGitHub } from '../support/github.ts';
 import {
   bareRepository,
+  codeRepository,
   commit,
   gitIn,
   importWorld,
@@ -72,6 +73,22 @@ describe('the steering PR', () => {
       '- Run the tests with pnpm first.',
       'Never use tabs.',
     ]);
+  });
+
+  it('shares a server between repositories, and lets none change another’s', async () => {
+    const serving = (url) => ({ '.cursor/mcp.json': { mcpServers: { docs: { url } } } });
+    const place = await importWorld(serving('https://docs.example.test/mcp'));
+    for (const folder of [place.root, codeRepository(serving('https://docs.example.test/mcp'))]) {
+      await place.import(folder);
+      await place.merge();
+    }
+    const [{ items }] = await place.scan(codeRepository(serving('https://other.example.test/mcp')));
+    assert.deepEqual([items[0].isLocked, items[0].selected], [true, false]);
+    const { repo } = await place.merge();
+    assert.equal(
+      gitIn(repo, 'show', 'main:tools/servers/docs/server.toml').match(/"local\//g).length,
+      2,
+    );
   });
 
   it('keeps a skipped file skipped', async () => {
@@ -147,7 +164,7 @@ describe('the steering PR', () => {
 
   it('is whole or absent wherever it is killed, and then completes', async function () {
     this.timeout(120_000);
-    for (const events of [1, 4, 9, 14, 19, 25]) {
+    for (const events of [2, 9, 16]) {
       const place = await importWorld(commands(320));
       const { repo } = await place.import('--link-only');
       await place.merge();

@@ -19,7 +19,7 @@ describe('an MCP tool’s name', () => {
       maxLength: 5,
     });
     const names = fc.uniqueArray(name, { minLength: 2, maxLength: 6 });
-    fc.assert(
+    return fc.assert(
       fc.property(names, names, (servers, tools) => {
         const prefixes = servers.map((server) => prefixOf(server, servers));
         const all = prefixes.flatMap((prefix) => tools.map((tool) => toolNameOf(prefix, tool)));
@@ -72,7 +72,7 @@ describe('an MCP tool’s schema', () => {
       ),
     }));
     const ajv = new Ajv2020();
-    fc.assert(
+    return fc.assert(
       fc.property(node, node, fc.boolean(), (a, branch, isGemini) => {
         const { schema } = adaptParameters(taking({ a }, { anyOf: [branch] }), isGemini);
         assert.ok(ajv.validateSchema(schema), ajv.errorsText());

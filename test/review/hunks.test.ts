@@ -85,6 +85,6 @@ describe('splices', () => {
       }
       assert.equal(result + before.slice(at), after);
     });
-    fc.assert(property, { seed: 1, numRuns: 5000 });
+    return fc.assert(property, { seed: 1, numRuns: 5000 });
   });
 });

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
-import { createHash } from 'node:crypto';
 import * as fc from 'fast-check';
-import { parseRecord, stamped } from '../../server/config/steering/record.ts';
+import { parseRecord } from '../../server/config/steering/record.ts';
 import { renderRecord } from '../../server/config/steering/record-fields.ts';
 import { fieldsOf } from '../support/steering.ts';
 
@@ -14,7 +13,7 @@ describe('a steering record', () => {
   it('reads the same as we write it and as people save it', () => {
     const words = fc.string({ unit: 'grapheme', minLength: 1, maxLength: 8 });
     const written = fc.oneof(words, fc.constantFrom('a: b', '#1', 'no', '*.ts', '[x]', '1.0', '"'));
-    fc.assert(
+    return fc.assert(
       fc.property(written, fc.array(written), words, (label, globs, word) => {
         const fields = fieldsOf('tabs', { label, applies_to: globs, from: 'AGENTS.md#L1' });
         const body = `## Style\n---\n- Say ${word}.`;
@@ -72,16 +71,5 @@ describe('a steering record', () => {
   it('is named like its folder when it is a skill', () => {
     const text = textOf({ kind: 'skill', name: 'tabs', description: 'Tabs.' });
     assert.deepEqual(parseRecord('steering/skills/tabs/SKILL.md', text).findings, []);
-  });
-
-  it('is stamped from its canonical content, without the label', () => {
-    const sha = (text) => createHash('sha256').update(text).digest('hex');
-    const rest =
-      '"kind":"code-rule","lineage":"a.b-c","origin":"user","provenance":{"source":"proposal","uri":"oxagen:written"},' +
-      '"schema":"steering-record/v1","scope":"workspace","statement":"Use tabs.","status":"active"}';
-    const id = `rec_a_b_c_${sha(`{"force":"must",${rest}`).slice(0, 12)}`;
-    const fields = stamped(fieldsOf('a.b-c', { id: 'old', hash: 'old' }), '\nUse tabs.\n');
-    assert.equal(fields.id, id);
-    assert.equal(fields.hash, `sha256:${sha(`{"force":"must","id":"${id}",${rest}`)}`);
   });
 });

@@ -104,7 +104,7 @@ describe('replacing text', () => {
         assert.equal(result, save(`\n${head}${next}${tail}`));
       },
     );
-    fc.assert(property, { seed: 1, numRuns: 500 });
+    return fc.assert(property, { seed: 1, numRuns: 500 });
   });
 
   it('differs only in whitespace from what was asked, when it matches loosely', () => {
@@ -118,7 +118,7 @@ describe('replacing text', () => {
         assert.match(error.message, /indented differently/);
       }
     });
-    fc.assert(property, { seed: 2, numRuns: 500 });
+    return fc.assert(property, { seed: 2, numRuns: 500 });
   });
 });
 
@@ -129,7 +129,7 @@ describe('the preview of a change', () => {
       const [before, after] = [head + old + tail, head + next + tail];
       assert.equal(applyPatch(before, patchBetween(before, after).patch), after);
     });
-    fc.assert(property, { seed: 3, numRuns: 1000 });
+    return fc.assert(property, { seed: 3, numRuns: 1000 });
   });
 
   it('numbers lines as the whole file does', () => {

@@ -37,7 +37,7 @@ describe('the panel’s transcript', () => {
       text: fc.constantFrom('', ' ', '\n', 'a', 'b c'),
     });
     const visible = (transcript) => rows(transcript).map(({ type, text }) => [type, text.trim()]);
-    fc.assert(
+    return fc.assert(
       fc.property(fc.array(piece), (pieces) => {
         const deltas = pieces.flatMap(({ type, text }) => [...text].map((one) => delta(one, type)));
         const streamed = fold([...START, ...deltas]);

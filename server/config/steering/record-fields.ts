@@ -39,6 +39,7 @@ export interface SteeringRecord {
   body: string;
 }
 
+/** Without `id` and `hash`: a host stamps those, and any change outdates them. */
 const KEY_ORDER: (keyof RecordFields)[] = [
   'schema',
   'lineage',
@@ -58,8 +59,6 @@ const KEY_ORDER: (keyof RecordFields)[] = [
   'status',
   'origin',
   'provenance',
-  'id',
-  'hash',
 ];
 
 export const loadOf = ({ load, force }: Pick<RecordFields, 'load' | 'force'>): Load =>

@@ -1,6 +1,4 @@
 // Reads a steering-record/v1, for the editor and for runs alike.
-import { isRecord } from '../../core/text.ts';
-import { digestOf } from '../../workspace/places.ts';
 import { type Finding, type KeyPath, type Range, START } from '../document.ts';
 import { parseMarkdownDocument } from '../frontmatter.ts';
 import { validate } from '../generated/record.js';
@@ -119,21 +117,4 @@ export function parseRecord(path: string, text: string): ParsedRecord {
   for (const [keys, code, message] of doubtsAbout(record))
     findings.push({ range: document.rangeOf(keys, 'value'), severity: 'warning', code, message });
   return { record, findings };
-}
-
-/** RFC 8785, for values that hold no numbers. */
-const canonical = (value: object): string =>
-  JSON.stringify(value, (_key, member) =>
-    isRecord(member)
-      ? Object.fromEntries(Object.entries(member).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : (member ?? undefined),
-  );
-
-/** With the `id` and `hash` of this content. The label is no part of either. */
-export function stamped(fields: RecordFields, body: string): RecordFields {
-  const statement = body.replace(/^\n+|(?<!\n)\n+$/g, '');
-  const content = { ...fields, id: undefined, hash: undefined, label: undefined, statement };
-  const name = fields.lineage.replace(/[^a-z0-9]/g, '_');
-  const id = `rec_${name}_${digestOf(canonical(content)).slice(0, 12)}`;
-  return { ...fields, id, hash: `sha256:${digestOf(canonical({ ...content, id }))}` };
 }

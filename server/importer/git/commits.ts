@@ -31,24 +31,28 @@ const quoted = (path: string): string =>
 /** Resolves with their ids. */
 export async function writeCommits(cwd: string, commits: NewCommit[]): Promise<string[]> {
   const committer = `committer ${await identityIn(cwd)} ${Math.floor(Date.now() / 1000)} +0000\n`;
-  const pieces: (string | Buffer)[] = [];
-  const addData = (content: string | Buffer): unknown =>
-    pieces.push(`data ${Buffer.byteLength(content)}\n`, content, '\n');
+  const pieces: Buffer[] = [];
+  let text = '';
+  function addData(content: string | Buffer): void {
+    const bytes = Buffer.from(content);
+    pieces.push(Buffer.from(`${text}data ${bytes.length}\n`), bytes);
+    text = '\n';
+  }
   for (const [index, { parents, message, files, removed = [] }] of commits.entries()) {
-    pieces.push(`commit ${SCRATCH_REF}\nmark :${index + 1}\n${committer}`);
+    text += `commit ${SCRATCH_REF}\nmark :${index + 1}\n${committer}`;
     addData(message);
-    pieces.push(...parents.map((parent, order) => `${order ? 'merge' : 'from'} ${parent}\n`));
-    for (const path of removed) pieces.push(`D ${quoted(path)}\n`);
+    text += parents.map((parent, order) => `${order ? 'merge' : 'from'} ${parent}\n`).join('');
+    for (const path of removed) text += `D ${quoted(path)}\n`;
     for (const file of files) {
-      if ('id' in file) pieces.push(`M ${file.mode} ${file.id} ${quoted(file.path)}\n`);
+      if ('id' in file) text += `M ${file.mode} ${file.id} ${quoted(file.path)}\n`;
       else {
-        pieces.push(`M ${file.isExecutable ? EXECUTABLE_MODE : 644} inline ${quoted(file.path)}\n`);
+        text += `M ${file.isExecutable ? EXECUTABLE_MODE : 644} inline ${quoted(file.path)}\n`;
         addData(file.content);
       }
     }
-    pieces.push(`\nget-mark :${index + 1}\nreset ${SCRATCH_REF}\n\n`);
+    text += `\nget-mark :${index + 1}\nreset ${SCRATCH_REF}\n\n`;
   }
-  const input = Buffer.concat([...pieces, 'done\n'].map((piece) => Buffer.from(piece)));
+  const input = Buffer.concat([...pieces, Buffer.from(`${text}done\n`)]);
   const args = ['-c', 'pack.compression=1', 'fast-import', '--quiet', '--done', '--depth=0'];
   return (await git(args, { cwd, input })).toString().trim().split('\n');
 }

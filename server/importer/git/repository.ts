@@ -43,31 +43,36 @@ export function changingSteering<Result>(
   });
 }
 
+async function firstCommit(steering: Steering, cwd: string): Promise<string> {
+  const governance = {
+    schema: 'governance/v1',
+    mode: 'solo',
+    steering: { always_on_tokens: DEFAULT_BUDGET },
+  };
+  const files = [
+    { path: WORKSPACE_FILE, content: emptyWorkspace(steering) },
+    { path: GOVERNANCE_FILE, content: `${stringify(governance).trim()}\n` },
+  ];
+  const message = 'Start the steering repository\n';
+  return (await writeCommits(cwd, [{ parents: [], message, files }]))[0] ?? '';
+}
+
 /** A PR needs a default branch to go to, so an empty repository gets its first commit. */
 export async function ensureBase(steering: Steering): Promise<PublishedRef> {
   const { folder, remote } = steering.location;
+  if (!existsSync(join(folder, '.git'))) {
+    await createWhole(folder, async (cwd) => {
+      await git(['init', '--quiet', '--template=', '--initial-branch=main'], { cwd });
+      await git(['reset', '--quiet', '--hard', await firstCommit(steering, cwd)], { cwd });
+    });
+  }
   const found = publishedRef(folder);
   if (found) return found;
-  if (!existsSync(join(folder, '.git'))) {
-    const args = ['init', '--quiet', '--template=', '--initial-branch=main'];
-    await createWhole(folder, (cwd) => git(args, { cwd }));
-  }
   const branch = (await checkedOutBranch(folder)) ?? 'main';
   // A local repository that has just been given a remote has its history already.
   let commit = (await listRefs(folder, `refs/heads/${branch}`)).get(`refs/heads/${branch}`)?.commit;
   if (!commit) {
-    const governance = {
-      schema: 'governance/v1',
-      mode: 'solo',
-      steering: { always_on_tokens: DEFAULT_BUDGET },
-    };
-    const files = [
-      { path: WORKSPACE_FILE, content: emptyWorkspace(steering) },
-      { path: GOVERNANCE_FILE, content: `${stringify(governance).trim()}\n` },
-    ];
-    [commit = ''] = await writeCommits(folder, [
-      { parents: [], message: 'Start the steering repository\n', files },
-    ]);
+    commit = await firstCommit(steering, folder);
     await advanceBranch(folder, branch, { to: commit });
   }
   if (!remote) return { ref: `refs/heads/${branch}`, branch, commit };
