@@ -73,11 +73,13 @@ export async function importCommand(
     if (!args.json) printLines(['Nothing was written. Add --yes to open the steering PR.']);
     return 0;
   }
-  const { importSurveys } = await import('../importer/apply.ts');
   const { changingSteering } = await import('../importer/git/repository.ts');
   const result = await changingSteering(steering, async () => {
     const published = await refresh(steering);
-    const surveys = await survey(steering, published, sources);
+    const [surveys, { importSurveys }] = await Promise.all([
+      survey(steering, published, sources),
+      import('../importer/apply.ts'),
+    ]);
     const paths = new Set(surveys.flatMap(({ files }) => files.map(({ scanned }) => scanned.path)));
     const unknown = [args.include ?? [], args.exclude ?? []]
       .flat()

@@ -41,9 +41,6 @@ export async function openParts(
 ): Promise<Proposal[]> {
   const { folder, remote } = steering.location;
   const branches = branchesOf(name, parts);
-  const waiting = new Map(
-    (await listProposals(steering)).map((open) => [open.branch, open.commit]),
-  );
   const planned = parts.map(
     ({ title, body }, index): Proposal => ({
       branch: branches[index] ?? '',
@@ -52,7 +49,7 @@ export async function openParts(
       after: index > 0 ? branches[0] : undefined,
     }),
   );
-  const written = await writeCommits(
+  const writing = writeCommits(
     folder,
     parts.map(({ outputs, removed, marker }, index) => ({
       parents: [base.commit],
@@ -61,6 +58,8 @@ export async function openParts(
       removed,
     })),
   );
+  const [written, open] = await Promise.all([writing, listProposals(steering)]);
+  const waiting = new Map(open.map(({ branch, commit }) => [branch, commit]));
   const tips = branches.map((branch, index): [string, string] => [
     branch,
     waiting.get(branch) ?? written[index] ?? '',

@@ -4,7 +4,7 @@ import type { Published } from '../config/steering/published.ts';
 import { readMemories } from '../history/memories.ts';
 import type { Becomes, ImportSource, ScannedFile } from '../protocol/import.ts';
 import type { Reading } from './files/draft.ts';
-import { type FileReading, readFound } from './files/read.ts';
+import type { FileReading } from './files/read.ts';
 import { isLinked } from './links.ts';
 import { type History, historyOf, itemDigest, stateOf } from './manifest.ts';
 import { markNamesakes } from './namesakes.ts';
@@ -94,7 +94,11 @@ async function readFiles(
   const isRead = (found: Found): boolean =>
     !found.target && (!fixtureFolderOf(found) || asked.has(found.entry.path));
   const entries = all.filter(isRead).flatMap(({ entry, companions }) => [entry, ...companions]);
-  const contents = await tree.read(entries);
+  // The readers load while git works.
+  const [contents, { readFound }] = await Promise.all([
+    tree.read(entries),
+    import('./files/read.ts'),
+  ]);
   const bytes = new Map(entries.map((entry, index) => [entry, contents[index] as Buffer]));
   const files: SurveyedFile[] = [];
   for (const found of all) {

@@ -10,6 +10,7 @@ import type { SourceFile } from '../conversion.ts';
 import type { Found } from '../sources/find.ts';
 import { type Draft, type Reading, refused } from './draft.ts';
 import { headerOf } from './header.ts';
+import { readInstructions } from './instructions.ts';
 import { readRecord, readRule } from './rule.ts';
 import { readModes, readSkill } from './skill.ts';
 
@@ -39,7 +40,7 @@ async function readText(file: SourceFile): Promise<Reading> {
   const header = headerOf(file);
   const isRecord = header.values.schema === RECORD_SCHEMA && role !== 'personal';
   if (!isRecord && (role === 'instructions' || role === 'personal'))
-    return (await import('./instructions.ts')).readInstructions(file, header);
+    return readInstructions(file, header);
   if (header.error) return refused(text, header.error);
 
   const reader = isRecord ? readRecord : role === 'rule' ? readRule : readSkill;

@@ -54,7 +54,9 @@ export async function writeCommits(cwd: string, commits: NewCommit[]): Promise<s
   }
   const input = Buffer.concat([...pieces, Buffer.from(`${text}done\n`)]);
   const args = ['-c', 'pack.compression=1', 'fast-import', '--quiet', '--done', '--depth=0'];
-  return (await git(args, { cwd, input })).toString().trim().split('\n');
+  // Without the padding, glibc asks the kernel for zlib's memory anew for each file.
+  const env = { MALLOC_TOP_PAD_: String(4 * 1024 * 1024) };
+  return (await git(args, { cwd, input, env })).toString().trim().split('\n');
 }
 
 /** All or none. A branch with no commit is deleted. */

@@ -40,12 +40,13 @@ export function isImperative(line: string): boolean {
     const isNoun = /:$|^(is|are)$/.test(next ?? '') || /^\S+ \w+ (is|are|live) /.test(clause);
     return IMPERATIVES.has(word.toLowerCase()) && !isNoun;
   };
+  if (startsWithVerb(text)) return true;
   const afterLabel = /^[^:]{1,40}:\s+(.*)/.exec(text)?.[1];
   const afterCondition = /^(?:if|when|before|after|for|to|in|unless|while)\b[^,]*,\s*(.*)/i.exec(
     text,
   )?.[1];
   return (
-    [text, afterLabel, afterCondition].some(startsWithVerb) ||
+    [afterLabel, afterCondition].some(startsWithVerb) ||
     /(こと|ください|する|しない|使う)。?$/.test(text)
   );
 }
