@@ -54,6 +54,10 @@ describe('the choices of an import', () => {
     assert.equal(tallyOf(scan, withFiles(none, [a], false)).undecided, 0);
   });
 
+  it('need no choice for a conflict whose other side is unticked', () => {
+    assert.equal(tallyOf(scan, withItem(none, a, '1', { selected: false })).undecided, 0);
+  });
+
   it('tick a file with its item, and not its other items', () => {
     const { files, items } = tallyOf(scan, withItem(none, b, '2', { selected: true }));
     assert.deepEqual([files, items], [2, 3]);

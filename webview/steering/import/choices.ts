@@ -88,6 +88,8 @@ const isAlwaysOn = ({ type, load, force }: ChosenItem): boolean =>
 interface FileTally extends Tally {
   /** The `path:line` of each statement of this scan that one of the file's replaces. */
   replaced: string[];
+  /** The same, of the other side of each undecided conflict. */
+  rivals: string[];
 }
 
 /** Kept, so that a key press in one file doesn't weigh ten thousand others again. */
@@ -97,15 +99,16 @@ export function tallyOfFile(file: ScannedFile, choice: FileChoice): FileTally {
   const known = tallies.get(choice);
   if (known?.file === file) return known.tally;
   const files = Number(choice.selected);
-  const tally: FileTally = { files, items: 0, tokens: 0, undecided: 0, replaced: [] };
+  const tally: FileTally = { files, items: 0, tokens: 0, undecided: 0, replaced: [], rivals: [] };
   for (const scanned of choice.selected ? file.items : []) {
     const item = chosenItem(choice, scanned);
     if (!item.selected || item.resolution === 'keep') continue;
     tally.items++;
     if (isAlwaysOn(item)) tally.tokens += tokensOf(item.text);
     if (item.conflictsWith && !item.resolution) tally.undecided++;
-    if (item.resolution === 'replace' && item.conflictsWith?.isPublished === false)
-      tally.replaced.push(item.conflictsWith.source);
+    if (item.conflictsWith?.isPublished !== false) continue;
+    if (item.resolution === 'replace') tally.replaced.push(item.conflictsWith.source);
+    if (!item.resolution) tally.rivals.push(item.conflictsWith.source);
   }
   tallies.set(choice, { file, tally });
   return tally;
@@ -116,7 +119,8 @@ function countedAt(
   sources: Set<string>,
   repository: ScannedRepository,
   choices: Choices,
-): ChosenItem[] {
+): (ChosenItem & { source: string })[] {
+  if (sources.size === 0) return [];
   const paths = new Set([...sources].map((source) => source.replace(/:\d+$/, '')));
   return repository.files
     .filter(({ path }) => paths.has(path))
@@ -124,9 +128,17 @@ function countedAt(
       const choice = choiceAt(choices, { repository, file });
       return (choice.selected ? file.items : [])
         .filter(({ line }) => sources.has(`${file.path}:${line}`))
-        .map((item) => chosenItem(choice, item))
+        .map((item) => ({ ...chosenItem(choice, item), source: `${file.path}:${item.line}` }))
         .filter(({ selected, resolution }) => selected && resolution !== 'keep');
     });
+}
+
+/** A conflict whose other side is unticked needs no choice. */
+export function undecidedAt(choices: Choices, place: Place): number {
+  const { undecided, rivals } = tallyOfFile(place.file, choiceAt(choices, place));
+  const counted = countedAt(new Set(rivals), place.repository, choices);
+  const standing = new Set(counted.map(({ source }) => source));
+  return undecided - rivals.filter((source) => !standing.has(source)).length;
 }
 
 export function tallyOf({ repositories }: Scan, choices: Choices): Tally {
@@ -138,7 +150,7 @@ export function tallyOf({ repositories }: Scan, choices: Choices): Tally {
       sum.files += tally.files;
       sum.items += tally.items;
       sum.tokens += tally.tokens;
-      sum.undecided += tally.undecided;
+      if (tally.undecided > 0) sum.undecided += undecidedAt(choices, { repository, file });
       for (const source of tally.replaced) replaced.add(source);
     }
     for (const item of countedAt(replaced, repository, choices)) {

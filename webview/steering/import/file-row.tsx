@@ -23,6 +23,8 @@ const BECOMES: Record<Becomes, string> = {
 interface FileProps {
   place: Place;
   choice: FileChoice;
+  /** How many of its conflicts need a choice. */
+  undecided: number;
   /** Starts open, on its conflicts alone. */
   showsConflicts: boolean;
 }
@@ -74,10 +76,10 @@ function FileDetail({ place, choice, showsConflicts }: FileProps): VNode {
 }
 
 export function FileRow(props: FileProps): VNode {
-  const { place, choice, showsConflicts } = props;
+  const { place, choice, undecided, showsConflicts } = props;
   const { file } = place;
   const [isOpen, setOpen] = useState(showsConflicts);
-  const { items, undecided } = tallyOfFile(file, choice);
+  const { items } = tallyOfFile(file, choice);
   const total = counted(file.items.length, 'item');
   const isPartial = choice.selected && items < file.items.length;
   const hasDetail = file.items.length + file.leftOut.length > 0;

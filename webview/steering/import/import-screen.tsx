@@ -9,7 +9,7 @@ import { Filter, matches, Paged } from '../controls/paged.tsx';
 import { ProblemNote, Task } from '../feedback.tsx';
 import type { State } from '../state.ts';
 import { leaveImport, scanAgain, tickFiles } from './actions.ts';
-import { type Choices, choiceAt } from './choices.ts';
+import { type Choices, choiceAt, undecidedAt } from './choices.ts';
 import { FileRow } from './file-row.tsx';
 import { ImportFooter } from './import-footer.tsx';
 
@@ -69,6 +69,7 @@ function RepositoryGroup({ repository, choices, view, query }: GroupProps): VNod
             key={place.file.path}
             place={place}
             choice={choiceAt(choices, place)}
+            undecided={undecidedAt(choices, place)}
             showsConflicts={view === 'Conflicts'}
           />
         )}
