@@ -36,7 +36,7 @@ function refReader({ top, own, common }: GitFolders): ReadRef {
 }
 
 /** The default branch as the remote has it, or with no remote the local one. */
-export function publishedRef(folder: string): PublishedRef | undefined {
+export function publishedRef(folder: string, orUnpushed = false): PublishedRef | undefined {
   const git = existsSync(join(folder, '.git')) ? gitFoldersOf(folder) : undefined;
   if (!git) return undefined;
   const read = refReader(git);
@@ -47,10 +47,12 @@ export function publishedRef(folder: string): PublishedRef | undefined {
   const candidates = hasRemote
     ? [targetOf(`${prefix}HEAD`), ...usual]
     : [...usual, targetOf('HEAD')];
-  for (const ref of candidates) {
-    if (!ref?.startsWith(prefix) || ref.startsWith(`${prefix}oxagen/`)) continue;
+  const unpushed = orUnpushed ? ['refs/heads/main', 'refs/heads/master'] : [];
+  for (const ref of [...candidates.filter((each) => each?.startsWith(prefix)), ...unpushed]) {
+    const branch = ref?.replace(/^refs\/(heads|remotes\/origin)\//, '');
+    if (!ref || !branch || branch.startsWith('oxagen/')) continue;
     const commit = read(ref) ?? '';
-    if (/^[\da-f]{40,64}$/.test(commit)) return { ref, branch: ref.slice(prefix.length), commit };
+    if (/^[\da-f]{40,64}$/.test(commit)) return { ref, branch, commit };
   }
   return undefined;
 }

@@ -42,7 +42,8 @@ const whole = (folder: string, commit: string): Promise<Published> =>
 
 /** `ids` are those of the run's repository. */
 export async function readSteering(folder: string, ids: string[]): Promise<Steering | undefined> {
-  const commit = publishedRef(folder)?.commit;
+  // Policies must not lapse between adding a remote and the first push.
+  const commit = publishedRef(folder, true)?.commit;
   if (commit === undefined) return undefined;
   return cached({ folder, commit, part: ids.join('\n') }, async () => {
     const { paths: _paths, texts, records, ...rest } = await whole(folder, commit);
