@@ -63,11 +63,13 @@ function lock({ item }: Draft, reason: string): void {
   Object.assign(item, { selected: false, isLocked: true, reason });
 }
 
+const isEnvFile = (name: string): boolean =>
+  /^\.env(rc$|\.|$)|\.env$/i.test(name) && !/example|sample|template|dist|defaults/i.test(name);
+
 function whyNotCarried({ path, mode }: TreeEntry, bytes: Buffer): string | undefined {
   if (mode === LINK_MODE) return 'A symbolic link.';
   if (bytes.length > LARGEST_FILE) return `It is over ${formatBytes(LARGEST_FILE)}.`;
-  if (/(^|\/)\.env(\.local)?$/.test(path) || holdsKey(bytes.toString()))
-    return 'It may hold a key.';
+  if (isEnvFile(posix.basename(path)) || holdsKey(bytes.toString())) return 'It may hold a key.';
   // Git would apply these to the steering repository itself.
   return /\/\.git(modules|attributes)$/.test(path) ? 'It configures git.' : undefined;
 }
@@ -110,7 +112,10 @@ export async function readFound(
     const { item } = draft;
     if (Buffer.byteLength(item.text) > LARGEST_BODY)
       lock(draft, `It is over a record’s limit of ${formatBytes(LARGEST_RECORD)}.`);
-    else if (item.type !== 'memory' && holdsKey(item.text))
+    else if (
+      item.type !== 'memory' &&
+      holdsKey([item.text, item.label, JSON.stringify(draft.fields)].join('\n'))
+    )
       Object.assign(item, { selected: false, reason: 'It seems to hold a key.' });
   }
   return { ...reading, file, bytes };
