@@ -31,6 +31,9 @@ const SYNTAXES: Partial<Record<Harness, Definition['syntax']>> = {
   roo: 'none',
 };
 
+/** A whole name, not all ASCII, which an import could keep only as the label. */
+const IN_ANOTHER_SCRIPT = /^(?=.*\P{ASCII})[\p{L}\p{M}\p{N}_-]+$/u;
+
 /** For whichever harness reads the file. */
 function skillText({ fields, body }: PublishedRecord, limit: ToolLimit | undefined): string {
   const members = {
@@ -101,6 +104,8 @@ export async function publishedDefinitions(
       // A record's name can't hold all that a file's can, and people know a command by its file.
       if (kind === 'command' && source && !/\s/.test(source.name))
         definition.name = source.name.replaceAll('/', source.harness === 'neoism' ? '/' : ':');
+      else if (source && IN_ANOTHER_SCRIPT.test(record.fields.label))
+        definition.name = record.fields.label;
       return { source: record.path, definition };
     });
   await materialise(

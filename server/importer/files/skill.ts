@@ -3,6 +3,7 @@ import { parse } from 'yaml';
 import { type ToolLimit, toolLimitOf } from '../../config/definitions/definition.ts';
 import { messageOf } from '../../core/failure.ts';
 import { isRecord } from '../../core/text.ts';
+import { digestOf } from '../../workspace/places.ts';
 import type { SourceFile } from '../conversion.ts';
 import { skillLimit } from '../settings/skill-limit.ts';
 import { type Draft, inFolder, lineCount, type Reading, refused } from './draft.ts';
@@ -21,13 +22,20 @@ function limitOf(values: Header['values']): ToolLimit | undefined {
   return only || never.length > 0 ? { only, never } : undefined;
 }
 
+/** A record's name is ASCII, and two names in another script must not become one. */
+function nameOf(written: string, role: string): string {
+  const isLossy = /[^\p{ASCII}\p{M}]/u.test(written.normalize('NFKD'));
+  const slug = slugOf(written, isLossy ? 56 : 64) || role;
+  return isLossy ? `${slug}-${digestOf(written).slice(0, 6)}` : slug;
+}
+
 export function readSkill(file: SourceFile, header: Header): Reading {
   const { values, body, bodyLine } = header;
   if (!body) return refused(file.text, 'It has no procedure.');
   // A command is known by its file, and a skill by its folder.
   const written = file.role === 'subagent' ? textIn(values.name) : '';
   const base = file.role === 'skill' ? file.name.replace(/.*\//, '') : file.name;
-  const name = slugOf(written, 64) || slugOf(base, 64) || file.role;
+  const name = nameOf(written || base, file.role);
   const description =
     [values.description, values.when_to_use].map(textIn).filter(Boolean).join(' ') ||
     firstSentence(body) ||
