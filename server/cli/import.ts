@@ -17,13 +17,17 @@ const RESOLUTIONS: Resolution[] = ['keep', 'replace', 'both'];
 export const locationOf = (word: string): string =>
   isNetworkUrl(word) || word.startsWith('file://') ? word : resolve(word);
 
-function sourcesOf({ harness, include: alsoRead }: Arguments, places: string[]): ImportSource[] {
+function sourcesOf(
+  { harness, include: alsoRead, exclude: excluded }: Arguments,
+  places: string[],
+): ImportSource[] {
   if (harness !== undefined && places.length > 0)
     throw usageFailure('--harness reads your home folder, so it takes no repository.');
-  if (harness !== undefined) return [{ harness }];
+  if (harness !== undefined) return [{ harness, excluded }];
   return (places.length > 0 ? places : ['.']).map((word) => ({
     location: locationOf(word),
     alsoRead,
+    excluded,
   }));
 }
 

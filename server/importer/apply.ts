@@ -11,11 +11,12 @@ import { withLinks } from './links.ts';
 import { HOME, manifestOutput } from './manifest.ts';
 import { keepingReach } from './namesakes.ts';
 import { type FilePlan, planFile } from './plan.ts';
-import { openParts, type Part } from './propose.ts';
+import { branchesOf, openParts, type Part } from './propose.ts';
 import { importText } from './pull-request-text.ts';
 import { RecordWriter } from './records.ts';
 import { refresh, type Steering } from './steering.ts';
 import { memoryHomeOf, type Survey, survey } from './survey.ts';
+import { refuseSecondImport, waitingBeside } from './waiting.ts';
 
 const MOST_FILES = 299;
 
@@ -96,7 +97,12 @@ export async function importSurveys(
   const { folder, remote } = steering.location;
   const decision = decide(pairs);
   const surveys = pairs.map(([each]) => each);
-  const writer = new RecordWriter(published?.records ?? [], published?.paths ?? new Set());
+  const waiting = await waitingBeside(steering, surveys);
+  const writer = new RecordWriter(
+    published?.records ?? [],
+    published?.paths ?? new Set(),
+    waiting.lineages,
+  );
   const plans: FilePlan[] = [];
   for (const [each, choices] of pairs) {
     const offered = new Set(choices.map(({ path }) => path));
@@ -116,6 +122,7 @@ export async function importSurveys(
       wantsCleanup && remote && 'location' in source ? source.location : [],
     );
   const name = `import-${surveys[0]?.tree.name}`;
+  if (parts.length > 0) refuseSecondImport(waiting, branchesOf(name, parts));
   const proposals =
     parts.length > 0
       ? await openParts(steering, await ensureBase(steering), { name, parts, cleansUp })

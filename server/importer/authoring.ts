@@ -50,7 +50,7 @@ function outputOf(fields: RecordFields, body: string, path = recordPath(fields))
   return { path, content };
 }
 
-/** Of two PRs that add the same file, the second would pass for merged with the first. */
+/** Of two PRs that add the same file, only one could merge. */
 const proposeOnce: typeof propose = async (steering, change) => {
   const stem = BRANCH_PREFIX + slugOf(change.name);
   const twin = (await listProposals(steering)).find(

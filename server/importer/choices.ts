@@ -83,6 +83,10 @@ export function decide(surveys: [Survey, FileChoice[]][]): Decision {
     else if (resolution === 'replace' && typeof rival === 'string') replaces.set(draft, rival);
     else if (resolution === 'replace') drop(rival as Draft);
   }
+  // An archived record would be written over its own next version.
+  const displaced = new Set(replaces.values());
+  for (const draft of chosen.keys())
+    if (displaced.has(draft.succeeds ?? '')) draft.succeeds = undefined;
   if (open.length === 0) return decision;
   throw new Failure({
     code: 'conflict',

@@ -23,21 +23,36 @@ function whyKept(
   found: Found,
   entry: FileEntry,
   published: Published | undefined,
+  unshared: Map<string, string>,
 ): string | undefined {
   if (hashOf(found) !== entry.hash) return 'It changed after the import.';
   const isWhole = entry.records?.every((path) => published?.paths.has(path));
-  return isWhole ? undefined : 'A record made from it is no longer in the steering repository.';
+  if (!isWhole) return 'A record made from it is no longer in the steering repository.';
+  return entry.records?.map((path) => unshared.get(path)).find(Boolean);
+}
+
+/** By path, with the reason. What was imported before there was a remote names only the folder. */
+function unsharedRecords(
+  published: Published | undefined,
+  [id = '']: string[],
+): Map<string, string> {
+  return new Map(
+    (published?.records ?? [])
+      .filter(({ fields }) => fields.scope === 'repository' && !fields.repos?.includes(id))
+      .map(({ path }) => [path, `Other clones would not receive ${path}: add ${id} to its repos.`]),
+  );
 }
 
 async function editsOf(tree: SourceTree, published: Published | undefined): Promise<Edits> {
   const history = historyOf(published, tree.ids);
   const edits: Edits = { removed: [], kept: [], rewritten: [] };
+  const unshared = unsharedRecords(published, tree.ids);
   const all = await findFiles(tree);
   for (const found of all) {
     const { path, id } = found.entry;
     const entry = history.files.get(path);
     if (!entry?.removal || id === entry.hashAfter) continue;
-    const reason = whyKept(found, entry, published);
+    const reason = whyKept(found, entry, published, unshared);
     if (reason) edits.kept.push({ path, reason });
     else if ('files' in entry.removal) {
       for (const each of [found.entry, ...found.companions])

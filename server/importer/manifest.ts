@@ -68,6 +68,8 @@ export function stateOf(hash: string, entry: FileEntry | undefined): ScannedFile
   return hash === entry.hash || hash === entry.hashAfter ? 'imported' : 'changed';
 }
 
+export const manifestFolder = (repository: string): string => `imports/${slugOf(repository, 100)}/`;
+
 /** Each PR has its own, so that no two conflict. */
 export function manifestOutput(
   repository: string,
@@ -80,5 +82,5 @@ export function manifestOutput(
   const head = JSON.stringify({ format: MANIFEST_FORMAT, repository, round }).slice(0, -1);
   const content = `${head},"files":{${rows.join(',')}\n}}\n`;
   const name = `${round}-${digestOf(content).slice(0, 10)}`;
-  return { path: `imports/${slugOf(repository, 100)}/${name}.json`, content };
+  return { path: `${manifestFolder(repository)}${name}.json`, content };
 }

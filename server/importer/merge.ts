@@ -1,5 +1,4 @@
 // Merges steering PRs, and follows up on merges wherever they were made.
-import { readPublished } from '../config/steering/published.ts';
 import { type PublishedRef, publishedRef } from '../config/steering/published-ref.ts';
 import { Failure, problemOf } from '../core/failure.ts';
 import type { Progress } from '../protocol/steering.ts';
@@ -12,7 +11,13 @@ import { changingSteering, pushBranches } from './git/repository.ts';
 import { onGitHub } from './git/sign-in.ts';
 import { changeState, readState } from './git/state.ts';
 import { writeMerges } from './git/three-way.ts';
-import { forgetProposals, listProposals, type OpenProposal, proposalNamed } from './proposals.ts';
+import {
+  forgetProposals,
+  hasArrived,
+  listProposals,
+  type OpenProposal,
+  proposalNamed,
+} from './proposals.ts';
 import { isAncestor } from './sources/default-branch.ts';
 import { refresh, type Steering } from './steering.ts';
 
@@ -32,7 +37,7 @@ async function settle(
   for (const [branch, { commit, marker }] of ended) {
     const isMerged =
       (await isAncestor(folder, commit, base.commit).catch(() => false)) ||
-      (await readPublished(steering.location))?.paths.has(marker ?? '');
+      (await hasArrived(steering, commit, marker));
     if (isMerged) merged.push(branch);
   }
   // A branch on which the person has committed since is theirs.

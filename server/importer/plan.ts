@@ -64,7 +64,7 @@ export async function planFile(
     archived: [],
     keys: [],
   };
-  if (!decision.ticked.has(file) && scanned.selected)
+  if (!decision.ticked.has(file) && (scanned.selected || survey.source.excluded?.includes(path)))
     return { ...plan, entry: { hash, isSkipped: true } };
 
   const before = survey.history.files.get(path);

@@ -14,7 +14,7 @@ import { changeState, readState } from './git/state.ts';
 import type { Steering } from './steering.ts';
 
 export const BRANCH_PREFIX = 'oxagen/steering/';
-const TRAILERS = /\n+((?:Oxagen-\w+: .*\n?)+)$/;
+const TRAILERS = /(?:^|\n+)((?:Oxagen-\w+: .*\n?)+)$/;
 
 export interface OpenProposal extends Proposal {
   commit: string;
@@ -29,9 +29,27 @@ export function commitMessage(
   return `${title}\n\n${body.trim()}\n\n${trailers.filter(Boolean).join('')}`;
 }
 
+/**
+ * After a squash or a rebase, git no longer knows that a branch was merged, but its marker has
+ * arrived. Another PR may add the same path, so the content must have been the same too.
+ */
+export async function hasArrived(
+  { location }: Steering,
+  commit: string,
+  marker = '',
+): Promise<boolean> {
+  if (!marker || !(await readPublished(location))?.paths.has(marker)) return false;
+  const cwd = location.folder;
+  const since = `${commit}..${publishedRef(cwd)?.commit}`;
+  const args = ['log', '-1', '--format=%H', `--find-object=${commit}:${marker}`, since];
+  // Git refuses when a reviewer has taken the marker off the branch.
+  const found = await git([...args, '--', marker], { cwd, accepts: (status) => status === 128 });
+  return found.length > 0;
+}
+
 /** Oldest first, and the parts of a split import in order. */
-export async function listProposals({ location }: Steering): Promise<OpenProposal[]> {
-  const { folder, remote } = location;
+export async function listProposals(steering: Steering): Promise<OpenProposal[]> {
+  const { folder, remote } = steering.location;
   const base = publishedRef(folder);
   if (!base) return [];
   const root = remote ? 'refs/remotes/origin/' : 'refs/heads/';
@@ -44,18 +62,24 @@ export async function listProposals({ location }: Steering): Promise<OpenProposa
     root + BRANCH_PREFIX,
   ];
   const rows = (await git(args, { cwd: folder })).toString().split('\0\n').slice(0, -1);
-  const published = rows.length > 0 ? await readPublished(location) : undefined;
   const { opened } = readState(folder);
-  const proposals = rows.flatMap((row) => {
+  const proposals: OpenProposal[] = [];
+  for (const row of rows) {
     const [ref = '', commit = '', title = '', text = ''] = row.split('\0');
     const branch = ref.slice(root.length);
     const trailer = (name: string): string | undefined =>
       new RegExp(`^Oxagen-${name}: (.*)`, 'm').exec(TRAILERS.exec(text)?.[1] ?? '')?.[1];
-    // After a squash or a rebase, git no longer knows that the branch was merged.
-    if (published?.paths.has(trailer('Marker') ?? '')) return [];
+    if (await hasArrived(steering, commit, trailer('Marker'))) continue;
     const body = text.replace(TRAILERS, '').trim();
-    return { branch, commit, title, body, url: opened[branch]?.url, after: trailer('After') };
-  });
+    proposals.push({
+      branch,
+      commit,
+      title,
+      body,
+      url: opened[branch]?.url,
+      after: trailer('After'),
+    });
+  }
   const open = new Set(proposals.map(({ branch }) => branch));
   return proposals.map(({ after, ...rest }) =>
     after && open.has(after) ? { ...rest, after } : rest,

@@ -23,7 +23,7 @@ export interface Part {
 }
 
 /** The same change gets the same branch, so proposing it twice opens nothing new. */
-function branchesOf(name: string, parts: Part[]): string[] {
+export function branchesOf(name: string, parts: Part[]): string[] {
   const hash = createHash('sha256');
   for (const { outputs, removed = [] } of parts) {
     for (const { path, content } of outputs) hash.update(`${path}\0`).update(content);

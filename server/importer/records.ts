@@ -30,9 +30,10 @@ export class RecordWriter {
   constructor(
     records: SteeringRecord[],
     private readonly publishedPaths: Set<string>,
+    reserved: string[],
   ) {
     this.published = new Map(records.map((record) => [record.fields.lineage, record]));
-    this.lineages = new Set(this.published.keys());
+    this.lineages = new Set([...this.published.keys(), ...reserved]);
   }
 
   private newLineage({ fields, statement }: Draft, item: ImportItem, file: SourceFile): string {

@@ -126,6 +126,7 @@ export async function survey(
     const files = await readFiles(tree, history, source.alsoRead ?? []);
     for (const file of files) {
       const { reading, scanned, found } = file;
+      const isExcluded = source.excluded?.includes(scanned.path);
       const declined = history.files.get(scanned.path)?.declined ?? [];
       if (reading && declined.length > 0)
         untick(
@@ -136,9 +137,10 @@ export async function survey(
       if (reading && found.role === 'personal') {
         const known = new Set(readMemories(memoryHomeOf(tree)).map(({ text }) => text));
         untick(reading, (text) => known.has(text), 'It is a memory already.');
-      } else if (reading?.settings) markNamesakes(reading, published, servers);
-      else if (reading) rivals.compare(reading.drafts, scanned, tree.ids);
-      scanned.reason = whyUnticked(file);
+      } else if (reading?.settings)
+        markNamesakes(reading, published, isExcluded ? new Map() : servers);
+      else if (reading && !isExcluded) rivals.compare(reading.drafts, scanned, tree.ids);
+      scanned.reason = whyUnticked(file) ?? (isExcluded ? 'It is excluded.' : null);
       scanned.selected = scanned.reason === null;
     }
     surveys.push({ source, tree, history, files, isLinked: isLinked(published, tree) });

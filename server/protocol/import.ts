@@ -69,7 +69,11 @@ export interface ScannedFile {
 }
 
 /** A folder or git URL, or a tool's files in the home folder. */
-export type ImportSource = ({ location: string } | { harness: string }) & { alsoRead?: string[] };
+export type ImportSource = ({ location: string } | { harness: string }) & {
+  alsoRead?: string[];
+  /** Files that start unticked, and so make no other file's statement a duplicate. */
+  excluded?: string[];
+};
 
 export interface ScannedRepository {
   source: ImportSource;

@@ -91,6 +91,14 @@ describe('the steering PR', () => {
     );
   });
 
+  it('stays in force between adding a remote and pushing to it', async () => {
+    const place = await importWorld({ 'GEMINI.md': 'Use tabs.' });
+    await place.import();
+    gitIn((await place.merge()).repo, 'remote', 'add', 'origin', bareRepository());
+    assert.match(await shown(place), /Use tabs/);
+    assert.deepEqual((await place.json('steering', 'cleanup')).removed, []);
+  });
+
   it('keeps a skipped file skipped', async () => {
     const place = await importWorld({ 'CLAUDE.md': 'Use tabs.', 'GEMINI.md': 'Be brief.' });
     await place.import('--exclude', 'GEMINI.md');
@@ -230,6 +238,18 @@ describe('the cleanup PR', () => {
     );
     assert.deepEqual(state(), before);
     assert.equal((await place.json('steering', 'cleanup')).branch, branch);
+  });
+
+  it('keeps a file whose records reach only the folder that it was imported from', async () => {
+    const settings = { steeringRepository: bareRepository() };
+    const place = await importWorld({ 'CLAUDE.md': 'Use tabs.' }, { settings });
+    await place.import('--no-cleanup');
+    await place.merge();
+    gitIn(place.root, 'remote', 'add', 'origin', bareRepository());
+    gitIn(place.root, 'push', '--quiet', 'origin', 'main');
+    const { removed, kept } = await place.json('steering', 'cleanup');
+    assert.deepEqual(removed, []);
+    assert.match(kept[0].reason, /Other clones would not receive/);
   });
 
   it('is not offered while steering is on one machine', async () => {
