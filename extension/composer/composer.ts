@@ -111,6 +111,9 @@ export class Composer {
       case 'import':
         await vscode.commands.executeCommand('oxagen.import');
         return {};
+      case 'open-steering':
+        await vscode.commands.executeCommand('oxagen.openSteering');
+        return {};
       case 'show-mcp':
         await vscode.commands.executeCommand('oxagen.mcp.show', this.parts.session.folder);
         return {};

@@ -33,6 +33,9 @@ Verbs:
   steering list|merge|close [BRANCH]
   steering cleanup [FOLDER|URL]     Open a branch without the text that was imported
   steering show [--harness H]       The records that a run starts with
+  memory list|add TEXT              What is remembered here; with --scope user, in every project
+  memory accept|forget ID           Accept one that waits, or forget one
+  memory promote ID [rule [NAME] | record [KIND [FORCE]]]
   share [ID]                        Write a conversation as a web page; nothing is uploaded
   trust                             Trust this folder, and approve its settings
   lsp                               The language server, on stdio

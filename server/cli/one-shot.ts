@@ -49,7 +49,7 @@ export async function runOneShot(
 ): Promise<number> {
   const host = await commandHost(args);
   const setup = await loadSetup(host, await choicesOf(args));
-  const answer = await settingCommand(host, setup, args.words.join(' '));
+  const answer = await settingCommand(host, setup, args);
   if (answer !== undefined) {
     report.finish({ status: 'complete' }, answer);
     return 0;

@@ -40,6 +40,8 @@ function describe(preview: Preview): string {
       return [preview.question, ...preview.options.map((option) => `  - ${option}`)].join('\n');
     case 'scope':
       return `${preview.prompt}\n\n${describeEstimate(preview)}`;
+    case 'memory':
+      return `Propose to remember:\n${preview.text}`;
     case 'todo':
       return 'Update the plan';
   }

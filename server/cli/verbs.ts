@@ -21,6 +21,7 @@ export const VERBS = new Map<string, () => Promise<Verb>>([
   ['models', async () => (await import('./models.ts')).modelsVerb],
   ['repo', async () => (await import('./import.ts')).repoVerb],
   ['steering', async () => (await import('./steering.ts')).steeringVerb],
+  ['memory', async () => (await import('./memory.ts')).memoryVerb],
   ['agent', definitions],
   ['command', definitions],
   ['rules', definitions],

@@ -78,6 +78,7 @@ export async function createDefinition(
   name: string,
   scope: Scope,
   folder: string,
+  content = DEFINITIONS[kind],
 ): Promise<string> {
   if (!/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]{0,63}$/u.test(name)) {
     const hint = 'Use up to 64 letters, digits, "-" and "_", starting with a letter or digit.';
@@ -86,7 +87,7 @@ export async function createDefinition(
   const base = scope === 'user' ? userConfigFolder() : join(folder, '.oxagen');
   const path = join(base, `${kind}s`, kind === 'skill' ? `${name}/SKILL.md` : `${name}.md`);
   await mkdir(dirname(path), { recursive: true });
-  await writeFile(path, DEFINITIONS[kind], { flag: 'wx' }).catch((error) => {
+  await writeFile(path, content, { flag: 'wx' }).catch((error) => {
     throw codeOf(error) === 'EEXIST' ? alreadyThere(path) : error;
   });
   return path;

@@ -30,7 +30,8 @@ export type Action =
       /** The server's own word, which nothing checks. */
       claimsToOnlyRead?: boolean;
     }
-  | { kind: 'subagent' | 'skill'; name: string };
+  /** `memory` is a proposal, whose name is its text. */
+  | { kind: 'subagent' | 'skill' | 'memory'; name: string };
 
 export interface Ruling extends Decision {
   /** Narrow allow rules that would spare the question. Absent when no rule could. */

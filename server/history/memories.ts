@@ -1,25 +1,35 @@
 // What is remembered on this machine: a file for each project, and one for all. See docs/storage.md.
 import { existsSync, readFileSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { Failure } from '../core/failure.ts';
 import type { Memory, NewMemory } from '../protocol/memory.ts';
 import { withLock } from '../workspace/lock.ts';
-import { dataFolder, digestOf, userFolder } from '../workspace/places.ts';
+import { memoriesFileOf, memoryOwnerOf } from '../workspace/memory-places.ts';
+import { digestOf } from '../workspace/places.ts';
 import { safeWrite } from '../workspace/safe-write.ts';
 
 const MEMORIES_FORMAT = 1;
 
-/** With no project, the file of those that hold everywhere. */
-const fileOf = (project?: string): string =>
-  join(project === undefined ? userFolder() : dataFolder(project), 'memories.json');
+const isMemory = ({ id, text, status }: Memory): boolean =>
+  typeof id === 'string' && typeof text === 'string' && /^(waiting|active)$/.test(status);
 
+export const tidied = (text: string): string =>
+  text.replaceAll(/\r\n?/g, '\n').toWellFormed().trim();
+
+export function memoryOf(project: string | undefined, memory: NewMemory): Memory {
+  const owner = project === undefined ? '' : memoryOwnerOf(project);
+  const id = digestOf(`${owner}\n${memory.text}`).slice(0, 8);
+  return { id, ...memory, createdAt: new Date().toISOString() };
+}
+
+/** `project` is any folder of it. With none, those that hold everywhere. */
 export function readMemories(project?: string): Memory[] {
-  const file = fileOf(project);
+  const file = memoriesFileOf(project);
   if (!existsSync(file)) return [];
   try {
-    const { format, memories } = JSON.parse(readFileSync(file, 'utf8'));
-    if (format === MEMORIES_FORMAT) return [...memories];
+    const { format, memories } = JSON.parse(new TextDecoder().decode(readFileSync(file)));
+    if (format === MEMORIES_FORMAT && memories.every(isMemory)) return memories;
   } catch {
     // Reported below, like one of another format.
   }
@@ -31,7 +41,7 @@ export async function changeMemories(
   project: string | undefined,
   change: (memories: Memory[]) => Memory[],
 ): Promise<void> {
-  const file = fileOf(project);
+  const file = memoriesFileOf(project);
   await mkdir(dirname(file), { recursive: true, mode: 0o700 });
   await withLock(`${file}.lock`, async () => {
     const memories = change(readMemories(project));
@@ -45,13 +55,11 @@ export async function addMemories(
   added: NewMemory[],
 ): Promise<Memory[]> {
   const fresh: Memory[] = [];
-  const createdAt = new Date().toISOString();
   await changeMemories(project, (memories) => {
     const known = new Set(memories.map(({ id }) => id));
-    for (const memory of added) {
-      const id = digestOf(`${project ?? ''}\n${memory.text}`).slice(0, 8);
-      if (!known.has(id)) fresh.push({ ...memory, id, createdAt });
-      known.add(id);
+    for (const memory of added.map((each) => memoryOf(project, each))) {
+      if (!known.has(memory.id)) fresh.push(memory);
+      known.add(memory.id);
     }
     return [...memories, ...fresh];
   });

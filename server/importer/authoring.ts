@@ -11,10 +11,9 @@ import {
 import { Failure } from '../core/failure.ts';
 import { holdsKey } from '../core/likely-secrets.ts';
 import { shorten } from '../core/text.ts';
-import { changeMemories, readMemories } from '../history/memories.ts';
-import type { Memory } from '../protocol/memory.ts';
-import type { Proposal } from '../protocol/steering.ts';
+import { type Proposal, SKILL_NAME } from '../protocol/steering.ts';
 import type { MemoryPlace, SkillDraft } from '../protocol/steering-requests.ts';
+import { findMemory } from '../runtime/memory/manage.ts';
 import { repositoryIdsOf } from '../workspace/repository-id.ts';
 import type { Output } from './conversion.ts';
 import { firstSentence, labelOf, slugOf } from './files/naming.ts';
@@ -25,7 +24,6 @@ import { prohibits } from './statements/classify.ts';
 import type { Steering } from './steering.ts';
 
 const LONGEST_DESCRIPTION = 1024;
-const SKILL_NAME = /^[a-z0-9](?:[a-z0-9-]{0,62}[a-z0-9])?$/;
 
 const refusal = (message: string, hint: string): Failure =>
   new Failure({ code: 'usage', message, hint });
@@ -171,19 +169,13 @@ export async function writeSkill(steering: Steering, typed: SkillDraft): Promise
   });
 }
 
-function memoryAt({ id, project }: MemoryPlace): Memory {
-  const memory = readMemories(project).find((each) => each.id === id);
-  if (memory) return memory;
-  throw refusal(`There is no memory ${id}.`, 'Refresh the Steering view.');
-}
-
 /** The memory stays, so that closing the steering PR loses nothing. */
 export async function promoteMemory(
   steering: Steering,
   place: MemoryPlace,
   { kind, force }: Pick<RecordFields, 'kind' | 'force'>,
 ): Promise<Proposal> {
-  const { id, text } = memoryAt(place);
+  const { id, text } = findMemory(place.project, place.id);
   refuseKeys(text);
   const label = labelOf(firstSentence(text)) || 'Memory';
   const effect = prohibits(text) ? 'forbid' : 'require';
@@ -206,13 +198,3 @@ export async function promoteMemory(
     outputs: [outputOf(fields, text.trim())],
   });
 }
-
-export function acceptMemory(place: MemoryPlace): Promise<void> {
-  const { id } = memoryAt(place);
-  return changeMemories(place.project, (memories) =>
-    memories.map((memory) => (memory.id === id ? { ...memory, status: 'active' } : memory)),
-  );
-}
-
-export const forgetMemory = ({ id, project }: MemoryPlace): Promise<void> =>
-  changeMemories(project, (memories) => memories.filter((memory) => memory.id !== id));

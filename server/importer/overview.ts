@@ -12,7 +12,6 @@ import {
   sourcePathOf,
 } from '../config/steering/record-fields.ts';
 import { shorten } from '../core/text.ts';
-import { readMemories } from '../history/memories.ts';
 import { toolLimitIn } from '../policy/cedar/skill-limits.ts';
 import type {
   ListedMemory,
@@ -21,6 +20,7 @@ import type {
   Overview,
   SkillSource,
 } from '../protocol/steering-requests.ts';
+import { memoriesIn } from '../runtime/memory/manage.ts';
 import { withoutPassword } from '../workspace/git-remote.ts';
 import { repositoryIdsOf } from '../workspace/repository-id.ts';
 import { listProposals, proposedFiles } from './proposals.ts';
@@ -131,10 +131,9 @@ export async function overviewOf(steering: Steering, projects: string[]): Promis
       ({ fields }) => fields.provenance.memories ?? [],
     ),
   );
-  const memories = [...projects, undefined]
-    .flatMap((project) => readMemories(project).map((memory) => ({ ...memory, project })))
-    .filter(({ id, status }) => status === 'active' || !answered.has(id))
-    .sort((a, b) => Number(b.status === 'waiting') - Number(a.status === 'waiting'));
+  const memories = memoriesIn([...projects, undefined]).filter(
+    ({ id, status }) => status === 'active' || !answered.has(id),
+  );
   const skills = [
     ...memories.flatMap(skillProposedBy),
     ...proposed.map(({ listed }) => listed),

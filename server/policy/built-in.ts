@@ -1,10 +1,12 @@
 // The calls that ask in every mode but bypass, unless a rule names them.
+
 import { join, relative, sep } from 'node:path';
 import { isInside, withSlashes } from '../core/paths.ts';
 import { type Act, type FileAct, hasHole, isFileAct, showHoles } from './act.ts';
 import { wordsOfPattern } from './command-pattern.ts';
 import type { Rule } from './rule.ts';
 import { destruction } from './shell/destructive.ts';
+import { changesMemories } from './shell/memory-commands.ts';
 
 /** All real paths. */
 export interface Boundaries {
@@ -20,7 +22,7 @@ export interface Boundaries {
 }
 
 export interface Concern {
-  cause: 'configuration' | 'secret' | 'outside' | 'destructive' | 'private';
+  cause: 'configuration' | 'secret' | 'outside' | 'destructive' | 'private' | 'memory';
   reason: string;
 }
 
@@ -92,6 +94,8 @@ function pathConcern(
 
 export function concernOf(act: Act, bounds: Boundaries): Concern | undefined {
   if (act.kind === 'exec') {
+    if (changesMemories(act.argv))
+      return { cause: 'memory', reason: 'It changes memories, which is for a person to do.' };
     const harm = destruction(act.argv);
     return harm
       ? { cause: 'destructive', reason: `\`${showHoles(act.argv.join(' '))}\` ${harm}.` }
@@ -128,6 +132,8 @@ export function names({ pattern, tool, text }: Rule, { cause }: Concern): boolea
       return sample.replace(/^(domain:|https?:\/\/)/, '') !== '';
     case 'outside':
       return /^(\/|~|\$HOME|\.\.|\w:)/.test(sample);
+    case 'memory':
+      return changesMemories(wordsOfPattern(pattern ?? ''));
     case 'destructive':
       return (
         destruction(wordsOfPattern(pattern ?? '').map((word) => word.replaceAll('*', ''))) !==

@@ -146,7 +146,9 @@ export function createPolicy({
     const proposal = verdicts
       .filter(({ verdict }) => verdict === 'ask')
       .map(({ act, isLiftable, cause }) =>
-        isLiftable ? proposeRule(act, bounds.project, cause === 'destructive') : undefined,
+        isLiftable
+          ? proposeRule(act, bounds.project, cause === 'destructive' || cause === 'memory')
+          : undefined,
       );
     return proposal.includes(undefined)
       ? decision

@@ -27,6 +27,8 @@ export function needOf(act: Act): Need {
     act.kind === 'read' ||
     act.kind === 'subagent' ||
     act.kind === 'skill' ||
+    // A proposal has no effect until a person accepts it.
+    act.kind === 'memory' ||
     (act.kind === 'exec' && act.isHarmless);
   return onlyReads ? 'reading' : 'commands';
 }

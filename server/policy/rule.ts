@@ -105,6 +105,7 @@ function patternMatcher(
       case 'mcp':
       case 'subagent':
       case 'skill':
+      case 'memory':
         return sure(matchesWildcard(pattern, act.name));
     }
   };

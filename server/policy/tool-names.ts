@@ -15,6 +15,7 @@ export const TOOL_NAMES: Record<string, string[]> = {
   ask_user: ['AskUserQuestion', 'question'],
   task: ['Task', 'Agent'],
   skill: ['Skill'],
+  propose_memory: ['ProposeMemory'],
 };
 
 /** Other agents' tools. Naming one is no mistake, though it has no effect here. */

@@ -75,6 +75,7 @@ const VERBS: Record<string, string> = {
   find_tools: 'Find tools',
   task: 'Agent',
   skill: 'Skill',
+  propose_memory: 'Memory',
   confirm_scope: 'Confirm',
 };
 
@@ -84,6 +85,8 @@ export function describeCall({ tool, input }: ToolCall): { verb: string; subject
     return { verb: input.agent, subject: input.prompt };
   if (tool === 'skill' && typeof input.name === 'string')
     return { verb: 'Skill', subject: input.name };
+  if (tool === 'propose_memory' && typeof input.text === 'string')
+    return { verb: 'Memory', subject: input.text };
   const [, server, name] = /^mcp__(.+?)__(.+)/.exec(tool) ?? [];
   if (server && name) return { verb: server, subject: name };
   const subject =

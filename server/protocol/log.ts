@@ -100,6 +100,8 @@ export type Preview =
   | Form
   | { kind: 'task'; agent: string; prompt: string }
   | { kind: 'skill'; name: string }
+  /** What the agent proposes to remember. `skill` names the skill that it would be. */
+  | { kind: 'memory'; id: string; text: string; skill?: string }
   | Scope
   /** As an approval, the answer's `note` is the answer. */
   | { kind: 'question'; question: string; options: string[] }
@@ -203,6 +205,8 @@ export type EntryBody =
       stage?: 'plan' | 'revise';
       scores?: Scores;
       steering?: Delivery;
+      /** The ids of the memories that it recalls. */
+      memories?: string[];
     }
   /** A call that Oxagen makes itself, for a command's `!` or `@`. The model never sees it. */
   | ToolCall

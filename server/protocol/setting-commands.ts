@@ -1,4 +1,5 @@
-// The `/` commands that show or change a setting, in the panel and on the command line alike.
+// The `/` commands that show or change a setting or a memory, in the panel and the terminal alike.
+import { MEMORY_COMMANDS } from './memory.ts';
 
 export const SETTING_COMMANDS = {
   'worker-model': {
@@ -22,6 +23,7 @@ export const SETTING_COMMANDS = {
     description: 'Limit a conversation’s cost, or a turn’s steps or time.',
     argumentHint: '[USD|off|steps N|time 10m|price MODEL IN OUT]',
   },
+  ...MEMORY_COMMANDS,
 };
 
 export type SettingCommand = keyof typeof SETTING_COMMANDS;

@@ -117,6 +117,7 @@ export interface SteeringRequests {
   'oxagen/steering/draftSkill': Asks<{ turn: string }, { draft: SkillDraft }>;
   'oxagen/steering/writeSkill': Proposes<{ draft: SkillDraft }>;
   'oxagen/steering/promote': Proposes<{ memory: MemoryPlace; kind: RecordKind; force: Force }>;
+  'oxagen/steering/makeRule': Asks<{ memory: MemoryPlace }, { file: string }>;
   'oxagen/steering/acceptMemory': Asks<{ memory: MemoryPlace }>;
   'oxagen/steering/forgetMemory': Asks<{ memory: MemoryPlace }>;
 }

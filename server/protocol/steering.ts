@@ -17,6 +17,8 @@ export type RecordKind = (typeof RECORD_KINDS)[number];
 export type Force = (typeof FORCES)[number];
 export type Load = (typeof LOADS)[number];
 
+export const SKILL_NAME = /^[a-z0-9](?:[a-z0-9-]{0,62}[a-z0-9])?$/;
+
 export function forcesOf(kind: RecordKind): readonly Force[] {
   if (kind === 'fact' || kind === 'memory') return ['info'];
   return kind === 'preference' ? ['may', 'info'] : FORCES;

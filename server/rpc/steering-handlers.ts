@@ -8,6 +8,7 @@ import { hostIn, requireRoot } from './folders.ts';
 import type { HandlersOf } from './handlers.ts';
 
 const authoring = () => import('../importer/authoring.ts');
+const managing = () => import('../runtime/memory/manage.ts');
 const merging = () => import('../importer/merge.ts');
 const proposing = () => import('../importer/proposals.ts');
 
@@ -91,11 +92,14 @@ export function steeringHandlers(editor: Editor): HandlersOf<SteeringRequests> {
       const { promoteMemory } = await authoring();
       return { proposal: await promoteMemory(await toChange(host), memory, { kind, force }) };
     },
+    async 'oxagen/steering/makeRule'({ memory }) {
+      return { file: await (await import('../importer/memory-rule.ts')).promoteToRule(memory) };
+    },
     async 'oxagen/steering/acceptMemory'({ memory }) {
-      await (await authoring()).acceptMemory(memory);
+      await (await managing()).accept(memory.project, memory.id);
     },
     async 'oxagen/steering/forgetMemory'({ memory }) {
-      await (await authoring()).forgetMemory(memory);
+      await (await managing()).forget(memory.project, memory.id);
     },
   };
 }

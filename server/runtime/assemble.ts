@@ -23,6 +23,7 @@ import { type RecordingWorkspace, recording } from './checkpoints.ts';
 import { skillTools, taskTools } from './defined-tools.ts';
 import { Guidance } from './guidance.ts';
 import { agentLimitReached } from './limits.ts';
+import { proposeMemoryTool } from './memory/proposal-tool.ts';
 import type { ChangingTools } from './offered-tools.ts';
 import { joinPlugins, readPlugins } from './plugins.ts';
 import type { ClassifiedRequest } from './routing.ts';
@@ -163,6 +164,7 @@ export async function assembleRun(setup: Setup, context: RunContext): Promise<Ru
       seen,
       proxyAgentFor: (url) => proxyAgent(url, setup.network),
     }).filter(({ name }) => !parent || name !== 'todo'),
+    ...(parent ? [] : [proposeMemoryTool(setup.copyOf ?? root, setup.secrets)]),
     ...skillTools(skills),
     ...(setup.plugins?.toolsFor(worker.model.slug) ?? []),
     ...(parent ? [] : await taskTools(setup, policy, context.delegate)),

@@ -1,8 +1,10 @@
 // The middle of a turn: what happens around the agent once the message is stored.
+import { existsSync } from 'node:fs';
 import type { Approver } from '../agent/executor.ts';
 import { problemOf } from '../core/failure.ts';
 import type { Attachment } from '../protocol/attachments.ts';
 import type { TurnEnd } from '../protocol/log.ts';
+import { memoriesFileOf } from '../workspace/memory-places.ts';
 import type { RunContext } from './assemble.ts';
 import { type AgentRun, compactorOf, drive } from './drive.ts';
 import { SafeguardReached } from './safeguards.ts';
@@ -28,6 +30,12 @@ export type Workflow = (turn: Conduct, execute: Execute) => Promise<TurnEnd>;
 
 const alone: Workflow = (turn, execute) => execute(turn);
 
+async function recallFor(turn: Conduct, prompt: string): Promise<void> {
+  const folder = turn.setup.copyOf ?? turn.context.root;
+  if (!existsSync(memoriesFileOf(folder)) && !existsSync(memoriesFileOf())) return;
+  (await import('./memory/recall.ts')).recall(turn, folder, prompt);
+}
+
 async function work(turn: Conduct): Promise<TurnEnd> {
   const { setup, parts, gate, command, subagent, workflow = alone, signal } = turn;
   const { log } = gate;
@@ -36,6 +44,7 @@ async function work(turn: Conduct): Promise<TurnEnd> {
     return { status: 'complete' };
   }
   const ownGate = { ...gate, tools: parts.allTools };
+  let prompt = turn.text;
   if (command) {
     const { expandCommand } = await import('./slash-command.ts');
     const text = await expandCommand(command, turn.typed, {
@@ -44,6 +53,7 @@ async function work(turn: Conduct): Promise<TurnEnd> {
       signal,
     });
     log.append({ type: 'context', source: `/${command.name}`, text });
+    prompt = `${turn.typed}\n${text}`;
     if (subagent) {
       const { runSubtask } = await import('./subtask.ts');
       return workflow(turn, () => runSubtask(turn, subagent, text));
@@ -56,6 +66,7 @@ async function work(turn: Conduct): Promise<TurnEnd> {
   }
   for (const entry of triggeredContext(setup, parts.skills, turn.text ?? ''))
     if (!turn.ledger.contexts.has(entry.text)) log.append(entry);
+  if (prompt) await recallFor(turn, prompt);
   return workflow(turn, drive);
 }
 

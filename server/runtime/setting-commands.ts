@@ -1,4 +1,5 @@
 // With no argument a setting command tells the value in effect. With one it saves it first.
+
 import { configPlace, ownPlace, setValue, unsetValue } from '../config/edit.ts';
 import { layersSetting } from '../config/layers.ts';
 import { memberAt } from '../config/schema.ts';
@@ -7,11 +8,12 @@ import { Failure } from '../core/failure.ts';
 import { displayPath } from '../core/paths.ts';
 import { reachableModels, routeTo } from '../models/route.ts';
 import { isOnDevice, ON_DEVICE } from '../protocol/device.ts';
+import { isMemoryCommand, type MemoryCommand } from '../protocol/memory.ts';
 import { siblingOf } from '../protocol/model-names.ts';
 import { SETTING_COMMANDS, type SettingCommand } from '../protocol/setting-commands.ts';
 import { type Host, loadSetup, type Setup } from './setup.ts';
 
-const KEYS: Record<SettingCommand, [string, ...string[]]> = {
+const KEYS: Record<Exclude<SettingCommand, MemoryCommand>, [string, ...string[]]> = {
   'worker-model': ['workerModel'],
   'judge-model': ['judgeModel'],
   'triage-model': ['triageModel'],
@@ -78,6 +80,8 @@ export async function runSettingCommand(
   name: SettingCommand,
   argument: string,
 ): Promise<string> {
+  if (isMemoryCommand(name))
+    return (await import('./memory/commands.ts')).runMemoryCommand(host, name, argument);
   const setup = await loadSetup(host);
   const words = argument.split(/\s+/).filter(Boolean);
   const [first = 'status', ...rest] = words;

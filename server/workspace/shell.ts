@@ -28,6 +28,8 @@ const NO_KEYBOARD = {
   GIT_EDITOR: 'true',
   GIT_SEQUENCE_EDITOR: 'true',
   GIT_TERMINAL_PROMPT: '0',
+  // Our own command then refuses what only a person may do.
+  OXAGEN_AGENT_SHELL: '1',
   TERM: 'dumb',
   NO_COLOR: '1',
 };

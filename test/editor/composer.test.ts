@@ -329,6 +329,22 @@ describe('the composer', () => {
     await panel.submit('/clear');
     await panel.sees('What shall we work on?');
   });
+
+  it('accepts a proposed memory, and recalls it', async () => {
+    const { panel } = editor;
+    const text = 'Invoices are rounded half to even.';
+    host.model.play([call('propose_memory', { text }), { text: 'Noted.' }, { text: 'To even.' }]);
+    await panel.send('take note');
+    await panel.sees('Noted.');
+    await panel.submit('/memories');
+    await panel.sees(`(waiting): ${text}`);
+    await editor.screenshot('memory');
+    await panel.button('Accept').click();
+    await panel.sees('Accepted.');
+    await panel.send('how do we round an invoice?');
+    await panel.sees('Context from memory');
+    await panel.sees('To even.');
+  });
 });
 
 describe('the composer with two roots and swapped keys', () => {

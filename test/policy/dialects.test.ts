@@ -107,6 +107,7 @@ describe('rules of each dialect', () => {
       'edit_file',
       'web_fetch',
       'todo',
+      'propose_memory',
       'task',
     ]);
   });

@@ -59,7 +59,15 @@ export type ComposerAction =
       id: string;
     }
   | { kind: 'find-mentions'; query: string }
-  | { kind: 'resume-queue' | 'show-changes' | 'open-settings' | 'show-mcp' | 'import' };
+  | {
+      kind:
+        | 'resume-queue'
+        | 'show-changes'
+        | 'open-settings'
+        | 'show-mcp'
+        | 'import'
+        | 'open-steering';
+    };
 
 export interface ComposerOutcome {
   mentions?: Mention[];

@@ -110,6 +110,8 @@ export function question(preview: Preview): string {
       return preview.message;
     case 'scope':
       return 'Run this?';
+    case 'memory':
+      return 'Propose this memory?';
     case 'todo':
       return 'Update the plan?';
   }

@@ -8,6 +8,7 @@ import { Icon } from '../controls/icon.tsx';
 import type { BackgroundCommand, CallRow } from '../state/transcript.ts';
 import { Diff, LineCounts } from '../text/diff.tsx';
 import { Literal } from '../text/literal.tsx';
+import { MemoryCard } from './memory-card.tsx';
 import { Output } from './output.tsx';
 import { TodoList } from './todo-list.tsx';
 import { Verbose } from './verbose.ts';
@@ -34,6 +35,7 @@ export function CallView({ row, background }: CallProps): VNode {
   const isVerbose = useContext(Verbose);
   const { verb, subject } = describeCall(call);
   const state = result?.status ?? (preview ? 'running' : 'queued');
+  if (preview?.kind === 'memory' && state === 'ok') return <MemoryCard memory={preview} />;
   const { icon, label } = STATES[state];
   const hasFailed = state === 'error' || state === 'invalid' || state === 'refused';
   const summary = background

@@ -45,6 +45,8 @@ export function actionsOfAct(act: Act): string[] {
       return ['builtin__start_subagent'];
     case 'skill':
       return ['builtin__use_skill'];
+    case 'memory':
+      return [];
     case 'mcp':
       return [...new Set([act.name, ...(act.spellings ?? [])])].map((name) =>
         name.replace(/^mcp__/, ''),

@@ -33,6 +33,7 @@ export function holdingBack(parts: RunParts): (actions: Action[]) => Promise<boo
     switch (action.kind) {
       case 'mcp':
       case 'fetch':
+      case 'memory':
         return true;
       case 'read':
       case 'write':

@@ -1,4 +1,5 @@
 // Takes recorded calls through today's gate, in a scratch copy.
+
 import { executeCalls, type Interceptor } from '../../agent/executor.ts';
 import type { Definition } from '../../config/definitions/definition.ts';
 import type { Log } from '../../core/log.ts';

@@ -56,8 +56,13 @@ function finderOf(terms: string[]): (text: string) => Set<string> {
   };
 }
 
+interface Findable {
+  fields: { label: string; description?: string };
+  body: string;
+}
+
 /** The best first. */
-export function relevantTo<Each extends SteeringRecord>(prompt: string, records: Each[]): Each[] {
+export function relevantTo<Each extends Findable>(prompt: string, records: Each[]): Each[] {
   const words = folded(prompt.slice(0, LONGEST_PROMPT)).match(WORDS) ?? [];
   const terms = [...new Set(words.flatMap(termsOfWord))].slice(0, MOST_TERMS);
   if (terms.length === 0) return [];

@@ -47,12 +47,12 @@ function earlier(entries: readonly Entry[]): string[] {
   return said.length > 0 ? [section('earlier', said.join('\n\n'))] : [];
 }
 
-/** The message, with its command's prompt, its attachments and the person's edit of it. */
+/** The message, with its command's prompt, its attachments, its memories and the person's edit of it. */
 export function describeRequest(entries: readonly Entry[]): string {
   const pieces = entriesOfRequest(entries).flatMap((entry) => {
     if (entry.type === 'user') return cutMiddle(entry.text, LONGEST_REQUEST);
     if (entry.type !== 'context') return [];
-    if (entry.source.startsWith('/') || entry.source === EDIT_SOURCE)
+    if (entry.source.startsWith('/') || entry.source === EDIT_SOURCE || entry.memories)
       return cutMiddle(entry.text, LONGEST_REQUEST);
     return entry.origin ? cutMiddle(entry.text, LONGEST_ATTACHMENT) : [];
   });

@@ -17,6 +17,11 @@ async function accept(memory: MemoryPlace): Promise<void> {
     await conclude({ lines: ['Accepted the memory. It stays on this machine.'] });
 }
 
+async function makeRule(memory: MemoryPlace): Promise<void> {
+  const made = await perform('Writing the rule', 'oxagen/steering/makeRule', { memory });
+  if (made) await conclude({ lines: [`Wrote ${made.file}, in the memory’s place.`] });
+}
+
 function factsOf({ source, project, kind }: ListedMemory): string[] {
   const place = project?.split(/[\\/]/).at(-1) ?? 'Every project';
   return [...(kind ? [kind] : []), place, `from ${source}`];
@@ -66,6 +71,7 @@ function MemoryRow({ listed }: { listed: ListedMemory }): VNode {
             subject={subject}
             onPress={() => setPromoting(!isPromoting)}
           />
+          <ConfirmedLink label="Make a rule" subject={subject} onPress={() => makeRule(memory)} />
           <ConfirmedLink label="Forget" subject={subject} onPress={() => forget(memory)} />
         </div>
       </div>
@@ -79,7 +85,7 @@ export function MemoriesTab({ memories }: { memories: ListedMemory[] }): VNode {
     return (
       <Empty
         title="No memories"
-        text="Statements from personal files such as CLAUDE.local.md wait here. They steer nothing until you accept or promote them."
+        text="Type /remember in the chat to add one. What the agent proposes, and statements from personal files such as CLAUDE.local.md, wait here until you accept or promote them."
       />
     );
   }
