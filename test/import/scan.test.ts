@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { commit, gitIn, importWorld, pathsAt, textsAt } from '../support/importing.ts';
 import { world } from '../support/oxagen.ts';
-import { writeFiles } from '../support/project.ts';
+import { task, writeFiles } from '../support/project.ts';
 
 const byPath = (files) => Object.fromEntries(files.map((file) => [file.path, file]));
 
@@ -121,5 +121,29 @@ describe('scanning', () => {
     const all = JSON.stringify(textsAt(repo, branches[0]));
     assert.match(all, /scope: workspace/);
     assert.doesNotMatch(all, /Captain|CLAUDE/);
+  });
+});
+
+describe('after an import', () => {
+  it('a command and a subagent work with their files gone, within the tool limit', async () => {
+    const place = await importWorld(
+      {
+        '.claude/commands/ui/check.md': 'Check $0 first.',
+        '.claude/agents/reader.md':
+          '---\nname: reader\ndescription: Reads\ntools: Read\n---\nYou only read.',
+      },
+      { steps: [{ calls: [task('reader', 'Look.')] }, { text: 'Looked.' }, { text: 'Done.' }] },
+    );
+    await place.import();
+    await place.merge();
+    gitIn(place.root, 'rm', '-r', '.claude');
+    assert.equal((await place.run(['/ui:check buttons'])).code, 0);
+    const [first, second] = place.model.requests;
+    assert.match(JSON.stringify(first.body.messages), /Check buttons first/);
+    assert.match(JSON.stringify(second.body.system), /You only read/);
+    assert.deepEqual(
+      second.tools.filter((name) => /read_file|bash|edit/.test(name)),
+      ['read_file'],
+    );
   });
 });

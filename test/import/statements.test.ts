@@ -72,6 +72,7 @@ describe('splitting instructions', () => {
     'Never commit secrets.': 'constraint must always',
     'Prefer small functions.': 'code-rule should always',
     'You can skip the changelog.': 'preference may relevant',
+    '**Last Updated**: 27 October': 'fact info relevant',
     'The API is a Flask app.': 'fact info relevant',
     'Refunds must be approved.': 'business-rule must always',
     'Imports don’t need an extension.': 'code-rule should always',

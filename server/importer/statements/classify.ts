@@ -18,7 +18,7 @@ const COMMAND =
 const TITLE_OF_RULES =
   /rule|convention|guideline|style|standard|principle|practice|require|polic|instruction|important|security|gotcha|pitfall|caveat|warning|bite|規約|規則|ルール|原則|方針|规范|规则|原则|要求/i;
 const TITLE_OF_FACTS =
-  /overview|what (this|it) is|concepts|architecture|structure|layout|stack|about|background|components|dependencies|director(y|ies)|features|references?|resources|概要|構成|構造|概述|架构|结构|简介|技术栈/i;
+  /overview|change ?log|interfaces|responsibilit|entry points|data models|what (this|it) is|concepts|architecture|structure|layout|stack|about|background|components|dependencies|director(y|ies)|features|references?|resources|概要|構成|構造|概述|架构|结构|简介|技术栈/i;
 const DESCRIBES = /\b(is|are|has|have|uses|contains|provides|lives?|includes|supports|handles)\b/i;
 
 export interface Classified {
@@ -46,6 +46,7 @@ export function classify(text: string, titles: string[], isProcedure = false): C
   const isOrder = isBinding || isDirective(text);
   const isUnderFacts = TITLE_OF_FACTS.test(title) && !TITLE_OF_RULES.test(title);
 
+  if (/^last updated\b/i.test(prose[0] ?? '')) return { kind: 'fact', force: 'info' };
   if (isProcedure && (isOrder || !isUnderFacts)) return { kind: 'procedure', force };
   if (isOrder && has(BUSINESS)) return { kind: 'business-rule', force };
   if (isBinding || listsFaults(title)) return { kind: 'constraint', force };
