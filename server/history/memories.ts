@@ -55,10 +55,12 @@ export async function addMemories(
   added: NewMemory[],
 ): Promise<Memory[]> {
   const fresh: Memory[] = [];
+  // One time for all, so that they are listed in their source's order.
+  const createdAt = new Date().toISOString();
   await changeMemories(project, (memories) => {
     const known = new Set(memories.map(({ id }) => id));
     for (const memory of added.map((each) => memoryOf(project, each))) {
-      if (!known.has(memory.id)) fresh.push(memory);
+      if (!known.has(memory.id)) fresh.push({ ...memory, createdAt });
       known.add(memory.id);
     }
     return [...memories, ...fresh];

@@ -14,7 +14,7 @@ async function knowing(texts, options) {
 describe('recall', () => {
   it('sends what bears on the prompt, in Japanese and Chinese too', async () => {
     const texts = [ROUNDING, '請求書の端数は切り捨てる。', '数据库迁移必须先备份。'];
-    const { recalled } = await knowing(texts);
+    const { recalled } = await knowing([`- ${texts[0]}`, ...texts.slice(1)]);
     assert.deepEqual(await recalled('where is an invoice totalled?'), [texts[0]]);
     assert.deepEqual(await recalled('請求書の合計を直して'), [texts[1]]);
     assert.deepEqual(await recalled('写一个数据库迁移'), [texts[2]]);

@@ -169,6 +169,10 @@ describe('steering over LSP', () => {
     assert.match((await ask('read', record)).text, /effect: forbid/);
     await merged('archive', record);
     assert.deepEqual((await overview()).records, []);
+
+    const { file } = await ask('makeRule', { memory: accepted });
+    assert.match(file, /\.oxagen\/rules\/answer-briefly-\w+\.md$/);
+    assert.ok((await overview()).memories.every(({ id }) => id !== accepted.id));
   });
 
   it('offers to import only files that are not read in place, until they are linked', async () => {

@@ -16,7 +16,10 @@ export function MemoryCard({ memory }: { memory: Preview & { kind: 'memory' } })
   async function decide(name: MemoryCommand, argument: string, said: string): Promise<void> {
     const { problem } = await request({ type: 'setting-command', name, argument });
     dispatch({ type: 'problem', problem });
-    if (!problem) setOutcome(said);
+    if (problem) return;
+    // A list of memories above the composer is now out of date.
+    dispatch({ type: 'note', note: undefined });
+    setOutcome(said);
   }
   const title = skill ? `Proposed skill: ${skill}` : 'Proposed memory';
   return (

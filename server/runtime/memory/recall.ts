@@ -10,7 +10,9 @@ import { relevantTo } from '../steering/relevance.ts';
 const MOST_RECALLED = 5;
 const LEAD_IN = 'The user keeps these notes from earlier work. Heed those that apply:';
 
-const itemOf = ({ text }: Memory): string => `\n- ${text.replaceAll('\n', '\n  ')}`;
+/** An imported one may be a list item already. */
+const itemOf = ({ text }: Memory): string =>
+  `\n- ${text.replace(/^[-*+] /, '').replaceAll('\n', '\n  ')}`;
 
 /** A summary takes the place of all that came before its turn. */
 function idsHeldBy(entries: readonly Entry[]): Set<string> {
