@@ -1,13 +1,14 @@
 import { cp, rm } from 'node:fs/promises';
 import { bundleDeviceHost } from './build/device.ts';
 import { bundleEditor } from './build/editor.ts';
+import { bundleIndexer } from './build/indexer.ts';
 import { listPricedIds } from './build/priced-ids.ts';
 import { compileSchemas } from './build/schemas.ts';
 import { bundleServer } from './build/server.ts';
 
 await rm('dist', { recursive: true, force: true });
 await Promise.all([compileSchemas(), listPricedIds()]);
-await Promise.all([bundleServer(), bundleEditor(), bundleDeviceHost()]);
+await Promise.all([bundleServer(), bundleEditor(), bundleDeviceHost(), bundleIndexer()]);
 
 // A global install from a git URL loses its dependencies (see install.mjs), but it is built on
 // the machine that will run it, so it can carry ripgrep as the .vsix does.

@@ -36,6 +36,8 @@ Verbs:
   memory list|add TEXT              What is remembered here; with --scope user, in every project
   memory accept|forget ID           Accept one that waits, or forget one
   memory promote ID [rule [NAME] | record [KIND [FORCE]]]
+  graph search -q TEXT [-n N]       Where in the code to look; -q - reads the question from stdin
+  graph status|index                What the code graph holds; bring it up to date
   share [ID]                        Write a conversation as a web page; nothing is uploaded
   trust                             Trust this folder, and approve its settings
   lsp                               The language server, on stdio
@@ -92,6 +94,8 @@ const OPTIONS = {
   conflicts: { type: 'string' },
   'link-only': { type: 'boolean' },
   'no-cleanup': { type: 'boolean' },
+  query: { type: 'string', short: 'q' },
+  limit: { type: 'string', short: 'n' },
   transport: { type: 'string' },
   env: { type: 'string', multiple: true },
   header: { type: 'string', multiple: true },

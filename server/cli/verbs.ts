@@ -22,6 +22,7 @@ export const VERBS = new Map<string, () => Promise<Verb>>([
   ['repo', async () => (await import('./import.ts')).repoVerb],
   ['steering', async () => (await import('./steering.ts')).steeringVerb],
   ['memory', async () => (await import('./memory.ts')).memoryVerb],
+  ['graph', async () => (await import('./graph.ts')).graphVerb],
   ['agent', definitions],
   ['command', definitions],
   ['rules', definitions],

@@ -7,6 +7,7 @@ export const TOOL_NAMES: Record<string, string[]> = {
   list_dir: ['LS', 'Read', 'List'],
   glob: ['Glob', 'Read'],
   grep: ['Grep', 'Read'],
+  code_graph: ['CodeGraph', 'Read'],
   edit_file: ['Edit', 'MultiEdit', 'apply_patch', 'patch'],
   write_file: ['Write', 'Edit', 'apply_patch'],
   bash: ['Bash', 'Shell'],

@@ -66,6 +66,7 @@ const VERBS: Record<string, string> = {
   list_dir: 'List',
   glob: 'Find',
   grep: 'Search',
+  code_graph: 'Graph',
   edit_file: 'Edit',
   write_file: 'Write',
   bash: 'Run',

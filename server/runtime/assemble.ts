@@ -162,6 +162,9 @@ export async function assembleRun(setup: Setup, context: RunContext): Promise<Ru
     ...builtInTools({
       workspace,
       seen,
+      askGraph: setup.settings.codeGraph
+        ? async (question) => (await import('./graph/ask.ts')).askGraph(setup, workspace, question)
+        : undefined,
       proxyAgentFor: (url) => proxyAgent(url, setup.network),
     }).filter(({ name }) => !parent || name !== 'todo'),
     ...(parent ? [] : [proposeMemoryTool(setup.copyOf ?? root, setup.secrets)]),

@@ -1,6 +1,7 @@
 import type { Tool } from '../core/tool.ts';
 import { askUserTool } from './ask-user.ts';
 import { bashTool } from './bash.ts';
+import { codeGraphTool } from './code-graph.ts';
 import { editFileTool } from './edit-file.ts';
 import { globTool } from './glob.ts';
 import { grepTool } from './grep.ts';
@@ -16,6 +17,7 @@ const FACTORIES = [
   listDirTool,
   globTool,
   grepTool,
+  codeGraphTool,
   editFileTool,
   writeFileTool,
   bashTool,
@@ -25,4 +27,4 @@ const FACTORIES = [
 ];
 
 export const builtInTools = (context: ToolContext): Tool[] =>
-  FACTORIES.map((create) => create(context));
+  FACTORIES.flatMap((create) => create(context));

@@ -37,6 +37,7 @@ export function cleanEnvironment(home, extra = {}) {
     LANG: 'C.UTF-8',
     // Most tests are about the worker alone.
     OXAGEN_PIPELINE: 'false',
+    OXAGEN_CODE_GRAPH: 'false',
     OLLAMA_HOST: NOWHERE,
     LM_STUDIO_HOST: NOWHERE,
     ...extra,

@@ -12,6 +12,7 @@ const NOUNS = new Map<string, Noun>([
   ['list_dir', { one: 'folder', many: 'folders' }],
   ['glob', SEARCH],
   ['grep', SEARCH],
+  ['code_graph', SEARCH],
 ]);
 
 /** A read that failed or waits for an answer stands alone, where it is seen. */

@@ -202,7 +202,8 @@ export class Playback {
       async plan(input) {
         const { actions, prepare } = await tool.plan(input);
         const isCutShort = then.status === 'interrupted' && call.tool !== 'task';
-        wasHeldBack = isCutShort || (await run.isHeldBack(actions));
+        // The index is of the project as it is today.
+        wasHeldBack = isCutShort || tool.name === 'code_graph' || (await run.isHeldBack(actions));
         if (start && !wasHeldBack) return { actions, prepare };
         // What never ran, because the person declined it for one, doesn't run now.
         const preview = wasHeldBack && start ? start.preview : (await prepare()).preview;

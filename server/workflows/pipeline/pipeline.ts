@@ -60,6 +60,8 @@ async function prepare(turn: Conduct): Promise<boolean> {
       gate.log.append(revision(last));
     return true;
   }
+  if (setup.settings.pipeline && setup.settings.codeGraph)
+    await (await import('../../runtime/graph/enhance.ts')).enhance(turn);
   const needsPlan =
     setup.settings.pipeline &&
     context.classification?.kind === 'full' &&

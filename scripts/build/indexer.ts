@@ -1,0 +1,27 @@
+import { copyFile, mkdir } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { build } from 'esbuild';
+import { GRAMMARS } from '../../server/graph/file-kinds.ts';
+import { EDITOR_NODE } from './target.ts';
+
+/** The process that parses files for the code graph, and its grammars. */
+export async function bundleIndexer(): Promise<void> {
+  await build({
+    entryPoints: ['server/graph/index/indexer.ts'],
+    outfile: 'dist/indexer.cjs',
+    bundle: true,
+    format: 'cjs',
+    platform: 'node',
+    target: EDITOR_NODE,
+    define: { 'import.meta.filename': '__filename' },
+    alias: { 'web-tree-sitter': './node_modules/web-tree-sitter/web-tree-sitter.cjs' },
+    minify: true,
+  });
+  const files = [
+    'web-tree-sitter/web-tree-sitter.wasm',
+    ...GRAMMARS.map((name) => `@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`),
+  ];
+  await mkdir('dist/grammars', { recursive: true });
+  for (const file of files)
+    await copyFile(`node_modules/${file}`, `dist/grammars/${basename(file)}`);
+}

@@ -1,0 +1,8 @@
+// What an indexing process is asked, and what it answers.
+
+export type Work = { paths: string[] } | { head: string };
+export type Job = Work & { root: string; file: string };
+
+export interface Outcome {
+  error?: { message: string; errcode?: number };
+}

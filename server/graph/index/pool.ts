@@ -1,0 +1,73 @@
+// Runs jobs in indexing processes. They yield to all other work, and never keep this one alive.
+import { type ChildProcess, fork } from 'node:child_process';
+import { availableParallelism, constants, setPriority } from 'node:os';
+import { join } from 'node:path';
+import type { Job, Outcome } from './jobs.ts';
+
+const MOST_PROCESSES = Math.min(availableParallelism(), 4);
+const IDLE_MS = 60_000;
+
+/** One stays for a while, with its grammars loaded, for the next changed file. */
+let spare: { child: ChildProcess; timer: NodeJS.Timeout } | undefined;
+const running = new Set<ChildProcess>();
+process.on('exit', () => {
+  for (const child of running) child.kill('SIGKILL');
+});
+
+function take(): ChildProcess {
+  const kept = spare;
+  spare = undefined;
+  clearTimeout(kept?.timer);
+  if (kept?.child.connected) return kept.child;
+  const { PATH, HOME, USERPROFILE, SystemRoot } = process.env;
+  const child = fork(join(import.meta.filename, '../../indexer.cjs'), {
+    env: { PATH, HOME, USERPROFILE, SystemRoot, ELECTRON_RUN_AS_NODE: '1' },
+    execArgv: ['--no-warnings', '--max-semi-space-size=8'],
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+  });
+  running.add(child.on('exit', () => running.delete(child)));
+  if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_LOW);
+  child.unref();
+  child.channel?.unref();
+  return child;
+}
+
+function giveBack(child: ChildProcess, isWorthKeeping: boolean): void {
+  if (spare || !isWorthKeeping) child.kill();
+  else spare = { child, timer: setTimeout(() => child.kill(), IDLE_MS).unref() };
+}
+
+function ask(child: ChildProcess, job: Job): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const onEnd = (): void => settle({ error: { message: 'The indexing process ended.' } });
+    function settle({ error }: Outcome): void {
+      child.off('message', settle).off('exit', onEnd).off('error', onEnd);
+      if (error) reject(Object.assign(new Error(error.message), error));
+      else resolve();
+    }
+    child.on('message', settle).on('exit', onEnd).on('error', onEnd).send(job);
+  });
+}
+
+export async function runJobs(jobs: Job[], onDone: (job: Job) => void): Promise<void> {
+  const waiting = jobs.toReversed();
+  async function work(): Promise<void> {
+    const child = take();
+    try {
+      for (let job = waiting.pop(); job; job = waiting.pop()) {
+        await ask(child, job);
+        onDone(job);
+      }
+    } finally {
+      waiting.length = 0;
+      // WebAssembly never gives memory back, so one that did much work is not kept.
+      giveBack(child, jobs.length <= MOST_PROCESSES);
+    }
+  }
+  const workers = Array.from(
+    { length: Math.min(Math.ceil(jobs.length / 2), MOST_PROCESSES) },
+    work,
+  );
+  await Promise.allSettled(workers);
+  await Promise.all(workers);
+}
