@@ -10,6 +10,8 @@ import { SettingsCommands } from './configuration/settings-commands.ts';
 import type { ConfigurationWatch } from './configuration/watch.ts';
 import { manageModels } from './device-models.ts';
 import { notify, pick, runSteps } from './dialogs.ts';
+import { pullKnowledge } from './graph/entities.ts';
+import { searchGraph } from './graph/search.ts';
 import type { KeyStore } from './key-store.ts';
 import { openPastConversation, type RuleCalls, showRuleCalls } from './past-conversations.ts';
 import type { ServerLink } from './server-link.ts';
@@ -40,6 +42,8 @@ export function registerCommands(parts: Parts): vscode.Disposable {
     'oxagen.setKey': () => view.reveal('keys'),
     'oxagen.removeKey': () => removeKey(keys),
     'oxagen.manageModels': () => manageModels(server, (slug) => chat.noteModels(slug)),
+    'oxagen.searchGraph': async () => searchGraph(server),
+    'oxagen.pullGraph': () => pullKnowledge(server),
     'oxagen.restartServer': () => server.restart(),
     'oxagen.initSettings': () => settings.initialise(),
     'oxagen.openSettingsFile': () => settings.open(),

@@ -8,6 +8,8 @@ import { EffectiveSettings } from './configuration/effective-settings.ts';
 import { suggestWhileTyping } from './configuration/suggest-while-typing.ts';
 import { ConfigurationWatch } from './configuration/watch.ts';
 import { onDidChangeEditorState, readEditorState } from './editor-state.ts';
+import { serveEntities } from './graph/entities.ts';
+import { Indexing } from './graph/indexing.ts';
 import { KeyStore } from './key-store.ts';
 import { registerMcpView } from './mcp/view.ts';
 import { registerDebugChannel } from './replay/debug-channel.ts';
@@ -28,8 +30,10 @@ export function activate(context: vscode.ExtensionContext): void {
     const outcome = await (intent.type === 'review' ? review.handle(intent) : chat.handle(intent));
     if (intent.type === 'ready')
       steering.offerImport().catch((error) => server.log.warn(`${error}`));
+    if (intent.type === 'ready') indexing.start();
     return outcome;
   });
+  const indexing = new Indexing(server);
   const steering = new Steering(context, server);
   const review = new Review(server, context.workspaceState, (update) => view.post(update));
   const unsent = vscode.Uri.joinPath(context.storageUri ?? context.globalStorageUri, 'unsent');
@@ -62,6 +66,8 @@ export function activate(context: vscode.ExtensionContext): void {
     view,
     review.register(),
     steering.register(),
+    indexing,
+    serveEntities(server),
     watch,
     watch.onDidChange(() => chat.refreshStatus()),
     server.onDidChangeMcp(({ what }) => what === 'servers' && chat.refreshStatus()),

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { DOWNLOAD_NOTIFICATION, type DownloadProgress } from '../server/protocol/device.ts';
+import { GRAPH_NOTIFICATION, type GraphWork } from '../server/protocol/graph.ts';
 import { MCP_NOTIFICATION, type McpChange } from '../server/protocol/mcp-requests.ts';
 import type { Problem } from '../server/protocol/problem.ts';
 import { DEBUG_NOTIFICATION } from '../server/protocol/replay.ts';
@@ -48,6 +49,8 @@ export class ServerLink {
   readonly onDebugLine = this.debugLines.event;
   private readonly downloads = new vscode.EventEmitter<DownloadProgress & { name: string }>();
   readonly onDownload = this.downloads.event;
+  private readonly graphWork = new vscode.EventEmitter<GraphWork>();
+  readonly onGraphWork = this.graphWork.event;
   readonly onDidStart = this.starts.event;
   readonly onEvents = this.events.event;
   /** The process is gone, with every turn that it ran. `isDown` tells whether another follows. */
@@ -146,6 +149,7 @@ export class ServerLink {
     client.onNotification(REVIEW_NOTIFICATION, (update: ReviewUpdate) => this.reviews.fire(update));
     client.onNotification(MCP_NOTIFICATION, (change: McpChange) => this.mcpChanges.fire(change));
     client.onNotification(DOWNLOAD_NOTIFICATION, (progress) => this.downloads.fire(progress));
+    client.onNotification(GRAPH_NOTIFICATION, (work: GraphWork) => this.graphWork.fire(work));
     client.onNotification(DEBUG_NOTIFICATION, (line: string) => this.debugLines.fire(line));
     for (const [method, handle] of this.answers)
       client.onRequest(method, (params: never) => handle(params));

@@ -37,6 +37,7 @@ Verbs:
   memory accept|forget ID           Accept one that waits, or forget one
   memory promote ID [rule [NAME] | record [KIND [FORCE]]]
   graph search -q TEXT [-n N]       Where in the code to look; -q - reads the question from stdin
+  graph pull [--force]              Copy the platform's knowledge graph; search --remote asks it there
   graph status|index                What the code graph holds; bring it up to date
   share [ID]                        Write a conversation as a web page; nothing is uploaded
   trust                             Trust this folder, and approve its settings
@@ -77,6 +78,7 @@ const OPTIONS = {
   agent: { type: 'string' },
   scope: { type: 'string' },
   yes: { type: 'boolean' },
+  remote: { type: 'boolean' },
   force: { type: 'boolean' },
   undo: { type: 'boolean' },
   only: { type: 'string' },

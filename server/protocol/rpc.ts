@@ -7,6 +7,7 @@ import type { ConversationRequests } from './conversation-requests.ts';
 import type { DeviceRequests } from './device.ts';
 import type { Effort } from './effort.ts';
 import type { ApprovalAnswer, TurnEvent } from './events.ts';
+import type { GraphRequests } from './graph.ts';
 import type { LocalServerRequests } from './local-servers.ts';
 import type { McpRequests } from './mcp-requests.ts';
 import type { ChosenMode, Mode } from './modes.ts';
@@ -133,6 +134,7 @@ export interface ServerRequests
     ConfigurationRequests,
     ConversationRequests,
     DeviceRequests,
+    GraphRequests,
     LocalServerRequests,
     McpRequests,
     ReplayRequests,

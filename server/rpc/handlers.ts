@@ -10,6 +10,7 @@ import { conversationHandlers } from './conversation-handlers.ts';
 import { deviceHandlers } from './device-handlers.ts';
 import type { EditorBridge } from './editor-bridge.ts';
 import { hostIn, problemIn, requireRoot } from './folders.ts';
+import { graphHandlers } from './graph-handlers.ts';
 import { LOCAL_SERVER_HANDLERS } from './local-server-handlers.ts';
 import { closeMcpServers, MCP_HANDLERS } from './mcp-handlers.ts';
 import { replayHandlers } from './replay-handlers.ts';
@@ -49,6 +50,7 @@ export function createHandlers(
   send: (batch: EventBatch) => void,
   bridge: EditorBridge,
   onDownload: Parameters<typeof deviceHandlers>[0],
+  onGraphWork: Parameters<typeof graphHandlers>[0],
 ): { handlers: Record<string, Handler>; stopAll(): Promise<void> } {
   const sessions = new Map<string, Session>();
   const saved = new SavedFiles();
@@ -146,6 +148,7 @@ export function createHandlers(
     ...COMPOSER_HANDLERS,
     ...LOCAL_SERVER_HANDLERS,
     ...deviceHandlers(onDownload),
+    ...graphHandlers(onGraphWork),
     ...MCP_HANDLERS,
     ...conversationHandlers(sessions, bridge),
     ...replayHandlers(window, sessions, bridge),

@@ -1,6 +1,7 @@
 // The language server's process, and the only code that holds the LSP connection.
 import { createConnection, type InitializeParams } from 'vscode-languageserver/node';
 import { DOWNLOAD_NOTIFICATION } from '../protocol/device.ts';
+import { GRAPH_NOTIFICATION } from '../protocol/graph.ts';
 import { MCP_NOTIFICATION } from '../protocol/mcp-requests.ts';
 import { DEBUG_NOTIFICATION } from '../protocol/replay.ts';
 import { type EditorState, EVENTS_NOTIFICATION } from '../protocol/rpc.ts';
@@ -43,6 +44,7 @@ connection.onInitialize(async (params) => {
     },
     bridge,
     (progress) => void connection.sendNotification(DOWNLOAD_NOTIFICATION, progress),
+    (work) => void connection.sendNotification(GRAPH_NOTIFICATION, work),
   );
   for (const [name, handle] of Object.entries(handlers)) connection.onRequest(name, handle);
   onMcpChange((change) => void connection.sendNotification(MCP_NOTIFICATION, change));

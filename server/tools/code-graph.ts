@@ -10,7 +10,8 @@ export function codeGraphTool({ workspace, askGraph }: ToolContext): Tool | [] {
     name: 'code_graph',
     description:
       'Ask the index of this project. search: rank files for plain words, an error or a stack ' +
-      'trace. definition, callers: of a name such as Cart.total. outline: of a file’s path.',
+      'trace. definition, callers: of a name such as Cart.total, or a hit’s oxagen-graph:// path. ' +
+      'outline: of a file’s path.',
     parameters: { action: z.enum(GRAPH_ACTIONS), query: z.string().min(1) },
     readOnly: true,
     async plan({ action, query }) {

@@ -13,12 +13,14 @@ const SCHEMA = `
   pragma synchronous = normal;
   pragma secure_delete = fast;
   pragma foreign_keys = on;
+  create table if not exists notes (key text primary key, value);`;
+
+const CODE_TABLES = `
   create table if not exists files (
     id integer primary key autoincrement, path text unique, stamp text, digest text, length, symbols);
   create table if not exists terms (id integer primary key references files on delete cascade, whole);
   create table if not exists details (
-    id integer primary key references files on delete cascade, outline, passages, extents, calls);
-  create table if not exists notes (key text primary key, value);`;
+    id integer primary key references files on delete cascade, outline, passages, extents, calls);`;
 
 export const indexFile = (root: string): string =>
   join(dataFolder(root), 'graph', `code-${VERSION}.db`);
@@ -41,11 +43,11 @@ export class Store {
   private readonly database: DatabaseSync;
   private readonly statements = new Map<string, StatementSync>();
 
-  constructor(file: string) {
+  constructor(file: string, tables = CODE_TABLES) {
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     this.database = new DatabaseSync(file);
     try {
-      this.database.exec(SCHEMA);
+      this.database.exec(SCHEMA + tables);
     } catch (error) {
       this.close();
       throw error;
@@ -64,7 +66,10 @@ export class Store {
 
   /** Gives the id of a row that it inserted. */
   run(sql: string, ...values: SQLInputValue[]): number {
-    return Number(this.prepared(sql).run(...values).lastInsertRowid);
+    const statement = this.prepared(sql);
+    // A full-text table leaves ids behind that are too large for a number.
+    statement.setReadBigInts(true);
+    return Number(statement.run(...values).lastInsertRowid);
   }
 
   transaction<Result>(work: () => Result, kind: 'immediate' | 'deferred' = 'immediate'): Result {

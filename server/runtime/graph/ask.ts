@@ -8,14 +8,17 @@ import type { Corpus } from '../../graph/corpus.ts';
 import { fullName } from '../../graph/outline/outline.ts';
 import { answer, type MayRead } from '../../graph/search/answer.ts';
 import { callersOf, definitionsOf, heirsOf, type Site } from '../../graph/search/lookup.ts';
+import { entityIdOf } from '../../protocol/graph.ts';
 import type { ToolResult } from '../../protocol/log.ts';
 import { decodeText } from '../../workspace/encoding.ts';
 import type { Setup } from '../setup.ts';
 import { GraphAccess } from './access.ts';
-import { answerLines } from './text.ts';
+import { Knowledge } from './knowledge.ts';
+import { answerLines, entityLines, relationshipLines } from './text.ts';
 
 const PATIENCE_MS = 10_000;
 const MOST_HITS = 10;
+const RELATIONSHIPS_A_HIT = 3;
 const MOST_SITES = 50;
 const MOST_SYMBOLS = 400;
 
@@ -42,7 +45,24 @@ function outlineRows(corpus: Corpus, path: string): Row[] {
   );
 }
 
-function rowsFor(corpus: Corpus, { action, query }: GraphQuestion, mayRead: MayRead): Row[] {
+function searchRows(corpus: Corpus, query: string, mayRead: MayRead, knowledge: Knowledge): Row[] {
+  const found = knowledge.beside(answer(corpus, query, MOST_HITS, mayRead), query, MOST_HITS);
+  return answerLines(found, ({ kind, path }) => {
+    const entity = kind === 'entity' && knowledge.describe(path);
+    return entity ? relationshipLines(entity, RELATIONSHIPS_A_HIT) : [];
+  });
+}
+
+function rowsFor(
+  corpus: Corpus,
+  { action, query }: GraphQuestion,
+  mayRead: MayRead,
+  knowledge: Knowledge,
+): Row[] {
+  if (entityIdOf(query) !== undefined) {
+    const entity = knowledge.describe(query);
+    return entity ? entityLines(entity) : [];
+  }
   const labelled = (sites: Site[], before: string): Row[] =>
     sites.map((site) => ({
       ...site,
@@ -50,7 +70,7 @@ function rowsFor(corpus: Corpus, { action, query }: GraphQuestion, mayRead: MayR
     }));
   switch (action) {
     case 'search':
-      return answerLines(answer(corpus, query, MOST_HITS, mayRead));
+      return searchRows(corpus, query, mayRead, knowledge);
     case 'outline':
       return outlineRows(corpus, query);
     case 'callers':
@@ -87,9 +107,10 @@ export async function askGraph(
   const { action, query, signal } = question;
   const access = await GraphAccess.open(setup);
   const mayRead: MayRead = (path) => question.mayRead(join(workspace.root, path));
+  const knowledge = new Knowledge(setup, mayRead);
   const asked = action === 'outline' ? { ...question, query: workspace.display(query) } : question;
   const rows = await access
-    .current((corpus) => rowsFor(corpus, asked, mayRead), { ms: PATIENCE_MS, signal })
+    .current((corpus) => rowsFor(corpus, asked, mayRead, knowledge), { ms: PATIENCE_MS, signal })
     .catch((error) => {
       throw signal.aborted ? error : new ToolError(`${error.message} Use grep instead.`);
     });

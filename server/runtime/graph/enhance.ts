@@ -1,27 +1,39 @@
 // Tells the worker where to look first. It uses the index as it is, and never waits for it.
 import { join } from 'node:path';
 import { isAssent } from '../../context/classify/classify.ts';
+import { messageOf } from '../../core/failure.ts';
 import { cutMiddle } from '../../core/text.ts';
 import { stampOf } from '../../graph/index/store.ts';
-import { answer } from '../../graph/search/answer.ts';
-import type { GraphAnswer } from '../../protocol/graph.ts';
+import { answer, type MayRead } from '../../graph/search/answer.ts';
+import type { GraphAnswer, GraphHit } from '../../protocol/graph.ts';
 import type { Conduct } from '../conduct.ts';
 import { GraphAccess } from './access.ts';
+import { Knowledge } from './knowledge.ts';
 import { answerLines } from './text.ts';
 
 const MOST_HITS = 5;
+const MOST_ENTITIES = 2;
 /** About 400 tokens. */
 const LONGEST_TEXT = 1600;
 const OPENING = 'The project’s index suggests these places, best first. They are leads, not facts:';
 
-function hitsFor(
-  { text = '', parts, context }: Conduct,
-  { graph }: GraphAccess,
-): GraphAnswer | undefined {
-  const mayRead = (path: string): boolean => {
-    const place = { path: join(context.root, path) };
-    return parts.policy.decideRead('read_file', place).verdict === 'allow';
-  };
+const readRuleOf =
+  ({ parts, context }: Conduct): MayRead =>
+  (path) =>
+    parts.policy.decideRead('read_file', { path: join(context.root, path) }).verdict === 'allow';
+
+function entitiesFor(turn: Conduct): GraphHit[] {
+  try {
+    return new Knowledge(turn.setup, readRuleOf(turn)).closeTo(turn.text ?? '', MOST_ENTITIES);
+  } catch (error) {
+    turn.gate.log.append({ type: 'notice', text: messageOf(error) });
+    return [];
+  }
+}
+
+function hitsFor(turn: Conduct, { graph }: GraphAccess): GraphAnswer | undefined {
+  const { text = '', context } = turn;
+  const mayRead = readRuleOf(turn);
   try {
     const found = graph.read((corpus) => answer(corpus, text, MOST_HITS, mayRead));
     return {
@@ -39,8 +51,10 @@ export async function enhance(turn: Conduct): Promise<void> {
   const access = await GraphAccess.open(setup);
   const found = access.graph.exists && !isAssent(text) ? hitsFor(turn, access) : undefined;
   access.updateInBackground();
-  if (!found?.results.length) return;
-  const told = cutMiddle([OPENING, ...answerLines(found)].join('\n'), LONGEST_TEXT);
+  const results = [...(found?.results ?? []), ...(isAssent(text) ? [] : entitiesFor(turn))];
+  if (results.length === 0) return;
+  const lines = answerLines({ results, commits: found?.commits ?? [] });
+  const told = cutMiddle([OPENING, ...lines].join('\n'), LONGEST_TEXT);
   if (!ledger.contexts.has(told))
     gate.log.append({ type: 'context', source: 'the code graph', text: told });
 }

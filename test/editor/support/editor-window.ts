@@ -14,13 +14,15 @@ export const THEMES = {
 
 /** One VS Code window, driven as a person would. */
 export class EditorWindow {
-  async open({ files, roots, hasKey = true, settings }) {
+  async open({ files, roots, hasKey = true, settings, codeGraph = false }) {
     host.configure(settings);
     for (const name of ['.config/oxagen', '.oxagen']) {
       rmSync(join(host.home, name), { recursive: true, force: true });
     }
     if (hasKey) {
-      writeFiles(host.home, { '.config/oxagen/config.json': { anthropicKey: host.model.key } });
+      writeFiles(host.home, {
+        '.config/oxagen/config.json': { anthropicKey: host.model.key, codeGraph },
+      });
     }
     this.folder = files && scratchFolder(files);
 

@@ -85,6 +85,7 @@ export async function mochaGlobalSetup() {
     port: 0,
     env: cleanEnvironment(host.home, {
       OXAGEN_PIPELINE: '',
+      OXAGEN_CODE_GRAPH: '',
       ANTHROPIC_BASE_URL: host.model.url,
       OPENAI_BASE_URL: host.model.url,
       OLLAMA_HOST: host.ollama.host,
