@@ -9,7 +9,7 @@ const ROWS = [
   ['agent', 'config', 'tools', 'mcp', 'hooks', 'models', 'context', 'graph', 'history'],
   ['runtime'],
   ['language', 'workflows', 'importer'],
-  ['rpc', 'cli'],
+  ['rpc', 'cli', 'daemon'],
 ];
 const rowOf = (folder) => ROWS.findIndex((row) => row.includes(folder));
 

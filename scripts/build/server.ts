@@ -32,6 +32,7 @@ export async function bundleServer(): Promise<void> {
     entryPoints: {
       oxagen: 'server/cli/launch.ts',
       server: 'server/rpc/main.ts',
+      daemon: 'server/daemon/main.ts',
       rerun: 'server/rpc/rerun-process.ts',
     },
     outdir: 'dist',

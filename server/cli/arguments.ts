@@ -39,6 +39,7 @@ Verbs:
   graph search -q TEXT [-n N]       Where in the code to look; -q - reads the question from stdin
   graph pull [--force]              Copy the platform's knowledge graph; search --remote asks it there
   graph status|index                What the code graph holds; bring it up to date
+  daemon start|status|stop          Keep code graphs warm, and index in the background
   share [ID]                        Write a conversation as a web page; nothing is uploaded
   trust                             Trust this folder, and approve its settings
   lsp                               The language server, on stdio

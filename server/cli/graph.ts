@@ -1,5 +1,4 @@
 import { count, formatBytes } from '../core/text.ts';
-import { answer } from '../graph/search/answer.ts';
 import {
   describePull,
   type GraphAnswer,
@@ -55,7 +54,7 @@ async function find(args: Arguments, query: string, limit: number): Promise<Grap
     const platform = await platformOf(setup, args.untrusted);
     return { results: await searchRemotely(platform, query, limit, mayRead), commits: [] };
   }
-  const code = await access.current((corpus) => answer(corpus, query, limit, mayRead));
+  const code = await access.whenCurrent(() => access.search(query, limit, mayRead));
   return knowledge.beside(code, query, limit);
 }
 

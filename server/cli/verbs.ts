@@ -23,6 +23,7 @@ export const VERBS = new Map<string, () => Promise<Verb>>([
   ['steering', async () => (await import('./steering.ts')).steeringVerb],
   ['memory', async () => (await import('./memory.ts')).memoryVerb],
   ['graph', async () => (await import('./graph.ts')).graphVerb],
+  ['daemon', async () => (await import('./daemon.ts')).daemonVerb],
   ['agent', definitions],
   ['command', definitions],
   ['rules', definitions],

@@ -80,7 +80,7 @@ export class CodeGraph {
     discardIndex(this.file);
   }
 
-  private announce(progress: IndexProgress | undefined): void {
+  announce(progress: IndexProgress | undefined): void {
     if (!progress && !this.progress) return;
     this.progress = progress;
     for (const listener of this.listeners) listener(progress);

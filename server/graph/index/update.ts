@@ -16,13 +16,13 @@ const MOST_FILES = 200_000;
 const LISTING_MS = 120_000;
 const FILES_A_JOB = 40;
 /** The server answers other requests in between. */
-const FILES_A_BREATH = 500;
+export const FILES_A_BREATH = 500;
 
 export interface ReadRules {
   /** It changes when the rules do. */
   key: string;
-  /** `path` is from the workspace's root. */
-  mayRead(path: string): boolean;
+  /** Those that may not be read. They are from the workspace's root. */
+  denied(paths: string[]): Promise<string[]>;
 }
 
 async function listWorkspace(root: string): Promise<string[]> {
@@ -56,20 +56,20 @@ async function stalePaths(store: Store, root: string, rules: ReadRules): Promise
   const unseen = new Map(rows.map(({ path, stamp }) => [path, stamp]));
   const areRulesNew = store.note('rules') !== rules.key;
   const stale: string[] = [];
-  for (const [index, path] of (await listing).entries()) {
+  const listed = await listing;
+  for (const [index, path] of listed.entries()) {
     if (index % FILES_A_BREATH === FILES_A_BREATH - 1) await breathe();
-    const isCurrent = unseen.has(path) && unseen.get(path) === stampOf(`${root}/${path}`);
-    if ((areRulesNew || !isCurrent) && !rules.mayRead(path)) continue;
-    unseen.delete(path);
-    if (!isCurrent) stale.push(path);
+    if (!unseen.has(path) || unseen.get(path) !== stampOf(`${root}/${path}`)) stale.push(path);
   }
+  const denied = new Set(await rules.denied(areRulesNew ? listed : stale));
+  for (const path of listed) if (!denied.has(path)) unseen.delete(path);
   if (areRulesNew || unseen.size > 0) {
     store.transaction(() => {
       for (const path of unseen.keys()) store.run('delete from files where path = ?', path);
       store.setNote('rules', rules.key);
     });
   }
-  return stale;
+  return stale.filter((path) => !denied.has(path));
 }
 
 export async function updateIndex(

@@ -4,7 +4,7 @@ import { isAssent } from '../../context/classify/classify.ts';
 import { messageOf } from '../../core/failure.ts';
 import { cutMiddle } from '../../core/text.ts';
 import { stampOf } from '../../graph/index/store.ts';
-import { answer, type MayRead } from '../../graph/search/answer.ts';
+import type { MayRead } from '../../graph/search/answer.ts';
 import type { GraphAnswer, GraphHit } from '../../protocol/graph.ts';
 import type { Conduct } from '../conduct.ts';
 import { GraphAccess } from './access.ts';
@@ -31,11 +31,11 @@ function entitiesFor(turn: Conduct): GraphHit[] {
   }
 }
 
-function hitsFor(turn: Conduct, { graph }: GraphAccess): GraphAnswer | undefined {
+async function hitsFor(turn: Conduct, access: GraphAccess): Promise<GraphAnswer | undefined> {
   const { text = '', context } = turn;
   const mayRead = readRuleOf(turn);
   try {
-    const found = graph.read((corpus) => answer(corpus, text, MOST_HITS, mayRead));
+    const found = await access.search(text, MOST_HITS, mayRead);
     return {
       ...found,
       results: found.results.filter(({ path }) => stampOf(join(context.root, path))),
@@ -49,7 +49,7 @@ function hitsFor(turn: Conduct, { graph }: GraphAccess): GraphAnswer | undefined
 export async function enhance(turn: Conduct): Promise<void> {
   const { setup, text = '', gate, ledger } = turn;
   const access = await GraphAccess.open(setup);
-  const found = access.graph.exists && !isAssent(text) ? hitsFor(turn, access) : undefined;
+  const found = access.graph.exists && !isAssent(text) ? await hitsFor(turn, access) : undefined;
   access.updateInBackground();
   const results = [...(found?.results ?? []), ...(isAssent(text) ? [] : entitiesFor(turn))];
   if (results.length === 0) return;

@@ -1,0 +1,44 @@
+import { count, formatBytes } from '../core/text.ts';
+import type { DaemonStatus } from '../protocol/daemon.ts';
+import { daemonStatus, startDaemon, stopDaemon } from '../workspace/daemon/control.ts';
+import { type Arguments, usageFailure } from './arguments.ts';
+import { printJson, printLines } from './output.ts';
+import type { Verb } from './verbs.ts';
+
+export function daemonLines(status: DaemonStatus): string[] {
+  if (status.state === 'stopped') return ['The daemon is not running.'];
+  if (status.state === 'unresponsive')
+    return [`The daemon (process ${status.pid}) doesn’t answer, so calls do without it.`];
+  const { pid, version, calls, memoryBytes, isSameBuild, folders, work } = status;
+  const facts = [`process ${pid}`, `version ${version}`, formatBytes(memoryBytes)];
+  return [
+    `The daemon is running: ${facts.join(', ')}, ${count(calls, 'call')} served.`,
+    ...(isSameBuild ? [] : ['It is of another build, and unused. "daemon start" replaces it.']),
+    ...folders.map((folder) => `Code graph: ${folder}`),
+    ...work.map((description) => `At work: ${description}`),
+  ];
+}
+
+async function start(args: Arguments): Promise<boolean> {
+  const [{ commandHost }, { loadSetup }, { GraphAccess }] = await Promise.all([
+    import('./host.ts'),
+    import('../runtime/setup.ts'),
+    import('../runtime/graph/access.ts'),
+  ]);
+  const setup = await loadSetup(await commandHost(args));
+  const isNew = await startDaemon();
+  if (setup.settings.codeGraph) await (await GraphAccess.open(setup)).beginUpdate();
+  return isNew;
+}
+
+export const daemonVerb: Verb = async (args) => {
+  const action = args.words.join(' ');
+  if (action !== 'start' && action !== 'status' && action !== 'stop')
+    throw usageFailure('Use: oxagen daemon start | status | stop');
+  const changed =
+    action === 'start' ? await start(args) : action === 'stop' && (await stopDaemon());
+  const status = await daemonStatus();
+  if (args.json) printJson({ ...status, changed });
+  else printLines(action === 'stop' && changed ? ['The daemon has stopped.'] : daemonLines(status));
+  return 0;
+};
