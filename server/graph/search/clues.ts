@@ -17,6 +17,8 @@ export interface Frame {
 }
 
 export interface Clues {
+  /** The text, when it is a single line. */
+  question?: string;
   /** Stems, and how often each occurs. */
   titleWords: Map<string, number>;
   words: Map<string, number>;
@@ -84,6 +86,7 @@ export function cluesOf(query: string): Clues {
   const prose = text.replace(/```[\s\S]*?(```|$)|^(\s\s|\t|>>>).*/gm, '');
   const chains = text.match(DOTTED) ?? [];
   return {
+    question: lines.length === 1 ? title : undefined,
     titleWords: wordsIn(title),
     words: wordsIn(text),
     proseWords: wordsIn(prose),

@@ -76,7 +76,7 @@ export function neighbourSignals(search: Search, first: Float64Array, matching: 
         tests.map(({ path }, rank) => [finder.testedBy(path), 1 / (1 + rank)]),
       ),
     ),
-    changedWithTest: together(tests.slice(0, 2)),
+    changedTogether: together([...seeds.slice(0, 1), ...tests.slice(0, 2)]),
     importedByMatch: scaled(corpus, imported(seeds), 1),
     calledByNamed: scaled(corpus, postings.shares(calledTerms.map((term) => [term, 1])), 2),
     extendedByNamed: capped(postings.shares(baseTerms.map((term) => [term, 1]))),

@@ -30,6 +30,11 @@ export class PathFinder {
     return this.byPath.get(path);
   }
 
+  /** The source files that have this name, without its ending. */
+  called(name: string): number[] {
+    return (this.byName.get(name) ?? []).filter((index) => this.files[index]?.kind === 'source');
+  }
+
   private closest(module: string, fits: (index: number, shared: number) => boolean): number[] {
     const scored = (this.byName.get(lastPart(module)) ?? [])
       .map((index) => ({ index, shared: sharedEnd(module, this.modules[index] ?? '') }))
@@ -77,9 +82,7 @@ export class PathFinder {
     const subject =
       name.length > 1 ? name : lastPart(posix.dirname(path)).replace(/^test_|_tests?$/g, '');
     const folders = new Set(path.split('/'));
-    const found = (this.byName.get(subject) ?? []).filter(
-      (index) => this.files[index]?.kind === 'source',
-    );
+    const found = this.called(subject);
     const nearness = found.map(
       (index) => this.files[index]?.path.split('/').filter((part) => folders.has(part)).length ?? 0,
     );

@@ -7,7 +7,7 @@ import { bestPassages } from './passages.ts';
 import { bestOf, pastSignals } from './past.ts';
 import { finderOf } from './paths.ts';
 import { postingsFor, type Search, scaled, textSignals, weighted } from './signals.ts';
-import { WEIGHTS } from './weights.ts';
+import { type Signals, WEIGHTS } from './weights.ts';
 
 const SHORTLIST = 30;
 const DIRECT = [
@@ -27,9 +27,9 @@ export interface Ranked {
   signals: Record<string, number>;
 }
 
-function sumOf(signals: Record<string, Float64Array>, total: Float64Array): Float64Array {
+function sumOf(signals: Signals, total: Float64Array): Float64Array {
   for (const [name, values] of Object.entries(signals)) {
-    const weight = WEIGHTS[name] ?? 0;
+    const weight = WEIGHTS[name as keyof Signals];
     for (let index = 0; index < total.length; index++)
       (total[index] as number) += weight * (values[index] as number);
   }

@@ -1,5 +1,6 @@
 // The evidence that can be had for every file at once. Each signal is a number for each file.
 import type { Corpus } from '../corpus.ts';
+import type { FileKind } from '../file-kinds.ts';
 import { Facet, termOf } from '../terms.ts';
 import type { Clues } from './clues.ts';
 import type { PathFinder } from './paths.ts';
@@ -65,8 +66,12 @@ export function textSignals({ corpus, clues, finder, postings }: Search) {
   const frames = clues.frames
     .map(({ path }) => finder.named(path))
     .filter(([index = -1]) => corpus.files[index]?.kind === 'source');
-  const isKind = (wanted: string): Float64Array =>
-    Float64Array.from(corpus.files, ({ kind }) => Number(kind === wanted));
+  // A report is about the source, but a short question may ask for something else.
+  const isUnasked = (wanted: FileKind, asks: RegExp): Float64Array => {
+    const isAsked = asks.test(clues.question ?? '');
+    return Float64Array.from(corpus.files, ({ kind }) => Number(kind === wanted && !isAsked));
+  };
+  const named = [...titleNames.keys()].map((name) => finder.called(name.toLowerCase()));
   return {
     words: bm25(Facet.word, words, 0.75),
     proseWords: bm25(Facet.word, proseWords, 0.75),
@@ -85,6 +90,7 @@ export function textSignals({ corpus, clues, finder, postings }: Search) {
         clues.paths.map((path) => [finder.named(path), 1]),
       ),
     ),
+    titleNamesFile: capped(spread(corpus, named.map((indexes) => [indexes, 1]))),
     namedModule: capped(
       spread(
         corpus,
@@ -98,8 +104,8 @@ export function textSignals({ corpus, clues, finder, postings }: Search) {
       ),
     ),
     size: Float64Array.from(corpus.files, ({ length }) => Math.log1p(length) / 10),
-    isTest: isKind('test'),
-    isSample: isKind('sample'),
-    isText: isKind('text'),
+    isTest: isUnasked('test', /\b(tests?|specs?|tested)\b/i),
+    isSample: isUnasked('sample', /\b(examples?|samples?|benchmarks?)\b/i),
+    isText: isUnasked('text', /\b(readme|changelog|docs?|documented|documentation)\b|\.(md|json|ya?ml|toml)\b/i),
   };
 }
