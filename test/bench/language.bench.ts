@@ -22,7 +22,7 @@ const definitions = (count) =>
     }),
   );
 
-const settings = (ruleCount) => (round) => {
+export const settings = (ruleCount) => (round) => {
   const allow = range(ruleCount * 0.8).map((n) => `Bash(tool${n % 40} run${n} *)`);
   const deny = range(ruleCount * 0.2).map((n) => `Read(private${n}/**)`);
   return JSON.stringify(
@@ -33,12 +33,15 @@ const settings = (ruleCount) => (round) => {
 };
 const command = (round) => `---\ndescription: Edit ${round}\nagent: b${round}\n---\n${BODY}`;
 
-async function editToDiagnostics(place, name, textOf) {
-  const { connection, diagnostics, until } = await startServer(place);
+/** `meanwhile` starts other work in the server. */
+export async function editToDiagnostics(place, name, textOf, meanwhile) {
+  const server = await startServer(place);
+  const { connection, diagnostics, until } = server;
   const uri = pathToFileURL(join(place.root, name)).href;
   const textDocument = { uri, languageId: '', version: 0, text: textOf(0) };
   await connection.sendNotification('textDocument/didOpen', { textDocument });
   await until(() => diagnostics[0]);
+  await meanwhile?.(server);
   const times = await timeEach(200, async (round) => {
     await connection.sendNotification('textDocument/didChange', {
       textDocument: { uri, version: round + 1 },

@@ -90,7 +90,12 @@ export function textSignals({ corpus, clues, finder, postings }: Search) {
         clues.paths.map((path) => [finder.named(path), 1]),
       ),
     ),
-    titleNamesFile: capped(spread(corpus, named.map((indexes) => [indexes, 1]))),
+    titleNamesFile: capped(
+      spread(
+        corpus,
+        named.map((indexes) => [indexes, 1]),
+      ),
+    ),
     namedModule: capped(
       spread(
         corpus,
@@ -106,6 +111,9 @@ export function textSignals({ corpus, clues, finder, postings }: Search) {
     size: Float64Array.from(corpus.files, ({ length }) => Math.log1p(length) / 10),
     isTest: isUnasked('test', /\b(tests?|specs?|tested)\b/i),
     isSample: isUnasked('sample', /\b(examples?|samples?|benchmarks?)\b/i),
-    isText: isUnasked('text', /\b(readme|changelog|docs?|documented|documentation)\b|\.(md|json|ya?ml|toml)\b/i),
+    isText: isUnasked(
+      'text',
+      /\b(readme|changelog|docs?|documented|documentation)\b|\.(md|json|ya?ml|toml)\b/i,
+    ),
   };
 }
