@@ -38,7 +38,8 @@ export async function updateGraph(
   // An index can be left at any point, so a stop doesn't wait for it.
   const update = (stop: AbortSignal): Promise<unknown> =>
     Promise.race([
-      graph.update({ key: rulesKey, denied }),
+      // Reading loads it, so that the first search is quick too.
+      graph.update({ key: rulesKey, denied }).then(() => graph.read(() => {})),
       once(stop, 'abort', ended).then(() => stop.throwIfAborted()),
     ]);
   try {
