@@ -76,7 +76,7 @@ export interface Pulled {
 }
 
 export const describePull = ({ received, nodes, edges }: Pulled): string =>
-  `Knowledge graph pulled. New or changed: ${received}. Entities: ${nodes}. Relationships: ${edges}.`;
+  `Pulled ${received} changed. Entities: ${nodes}. Relationships: ${edges}.`;
 
 export const GRAPH_NOTIFICATION = 'oxagen/graphWork';
 

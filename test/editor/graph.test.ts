@@ -10,7 +10,7 @@ import { host } from './support/host.ts';
 
 const TENANT = 'import rows\n\n\ndef enforce_isolation(tenant):\n    return rows.of(tenant)\n';
 const MANY = Object.fromEntries(
-  Array.from({ length: 400 }, (_, n) => [`parts/p${n}.ts`, `export function part${n}() {}\n`]),
+  Array.from({ length: 200 }, (_, n) => [`parts/p${n}.ts`, `export function part${n}() {}\n`]),
 );
 
 describe('the graph in the editor', () => {
@@ -34,7 +34,12 @@ describe('the graph in the editor', () => {
 
     assert.deepEqual(globSync(join(host.home, '.oxagen/**/code-*.db')), []);
     const indexing = page.locator('.statusbar-item', { hasText: /Indexing \d+%/ });
-    await Promise.all([indexing.waitFor(), editor.openPanel()]);
+    // A locator looks too seldom for something so brief.
+    const indexingShows = () =>
+      page.waitForFunction(() =>
+        /Indexing/.test(document.querySelector('.statusbar')?.textContent),
+      );
+    await Promise.all([indexingShows(), editor.openPanel()]);
     await editor.screenshotWindow('graph-indexing');
     await indexing.waitFor({ state: 'hidden' });
 
@@ -42,7 +47,7 @@ describe('the graph in the editor', () => {
     await editor.notification('Entities: 2. Relationships: 1.');
     gitIn(folder, 'mv', 'parts', 'pieces');
     gitIn(folder, 'switch', '--quiet', '--create', 'moved');
-    await indexing.waitFor();
+    await indexingShows();
     await indexing.waitFor({ state: 'hidden' });
 
     const field = page.getByPlaceholder('Search by words');

@@ -61,7 +61,7 @@ function rowsFor(
 ): Row[] {
   if (entityIdOf(query) !== undefined) {
     const entity = knowledge.describe(query);
-    return entity ? entityLines(entity) : [];
+    return entity ? [entityLines(entity).join('\n')] : [];
   }
   const labelled = (sites: Site[], before: string): Row[] =>
     sites.map((site) => ({

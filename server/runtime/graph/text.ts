@@ -8,7 +8,7 @@ export function answerLines(
   detailsOf: (hit: GraphHit) => string[] = () => [],
 ): string[] {
   return [
-    ...results.flatMap((hit) => [hitLine(hit), ...detailsOf(hit)]),
+    ...results.map((hit) => [hitLine(hit), ...detailsOf(hit)].join('\n')),
     ...commits.map(({ commit, subject }) => `Earlier commit ${commit}: ${subject}`),
     ...(note ? [note] : []),
   ];
