@@ -3,7 +3,7 @@
 import type { IndexedFile } from '../corpus.ts';
 import { fullName } from '../outline/outline.ts';
 import { Facet, termOf } from '../terms.ts';
-import { bestOf, overFiles } from './past.ts';
+import { activityOf, bestOf, overFiles } from './past.ts';
 import { Postings } from './postings.ts';
 import { capped, type Search, scaled, spread } from './signals.ts';
 
@@ -59,13 +59,14 @@ export function neighbourSignals(search: Search, first: Float64Array, matching: 
   );
   const postings = new Postings(corpus.files, [...calledTerms, ...baseTerms]);
   const together = (from: IndexedFile[]): Float64Array => {
-    const paths = from.map(({ path }) => path);
-    const commits = corpus.history.commits.filter((commit) =>
-      commit.paths.some((path) => paths.includes(path)),
-    );
+    const { changes } = activityOf(search);
+    const commits = new Set(from.flatMap(({ path }) => changes[finder.indexOf(path) ?? -1] ?? []));
     return scaled(
       corpus,
-      overFiles(search, commits, () => 1),
+      overFiles(
+        search,
+        [...commits].map((commit) => ({ commit, score: 1 })),
+      ),
       2,
     );
   };

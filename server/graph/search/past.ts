@@ -1,4 +1,5 @@
 // What the repository's history says: where work happens, and where such words led before.
+import type { IndexedFile } from '../corpus.ts';
 import type { Commit } from '../index/history.ts';
 import { Facet, seek } from '../terms.ts';
 import { rarity, type Weighted } from './postings.ts';
@@ -40,18 +41,55 @@ export function similarCommits({ corpus }: Search, terms: Weighted): Similar[] {
   }));
 }
 
-/** Each commit's weight is shared among the source files that it changed. */
-export function overFiles(
-  { corpus, finder }: Search,
-  commits: Commit[],
-  weightOf: (index: number) => number,
-): Float64Array {
-  const scores = new Float64Array(corpus.files.length);
-  for (const [place, { paths }] of commits.entries()) {
-    const weight = weightOf(place) / Math.sqrt(paths.length);
-    for (const path of paths) {
+/** What holds for every question, until the files or the commits change. */
+interface Activity {
+  commits: Commit[];
+  /** For each file, the commits that changed it. */
+  changes: Commit[][];
+  changedOften: Float64Array;
+  changedLately: Float64Array;
+}
+
+const activities = new WeakMap<IndexedFile[], Activity>();
+
+export function activityOf({ corpus, finder }: Search): Activity {
+  const {
+    files,
+    history: { commits },
+  } = corpus;
+  const known = activities.get(files);
+  if (known?.commits === commits) return known;
+  const changes = files.map((): Commit[] => []);
+  const [often, lately] = [new Float64Array(files.length), new Float64Array(files.length)];
+  for (const [age, commit] of commits.entries()) {
+    const share = 1 / Math.sqrt(commit.paths.length);
+    for (const path of commit.paths) {
       const index = finder.indexOf(path);
-      if (index !== undefined) (scores[index] as number) += weight;
+      if (index === undefined) continue;
+      changes[index]?.push(commit);
+      (often[index] as number) += share;
+      (lately[index] as number) += share * Math.exp(-age / RECENT);
+    }
+  }
+  const softened = (scores: Float64Array): Float64Array =>
+    scaled(corpus, scores.map(Math.log1p), 2);
+  const activity = {
+    commits,
+    changes,
+    changedOften: softened(often),
+    changedLately: softened(lately),
+  };
+  activities.set(files, activity);
+  return activity;
+}
+
+/** Each commit's score is shared among the files that it changed. */
+export function overFiles({ corpus, finder }: Search, similar: Similar[]): Float64Array {
+  const scores = new Float64Array(corpus.files.length);
+  for (const { commit, score } of similar) {
+    for (const path of commit.paths) {
+      const index = finder.indexOf(path);
+      if (index !== undefined) (scores[index] as number) += score / Math.sqrt(commit.paths.length);
     }
   }
   return scores;
@@ -59,23 +97,17 @@ export function overFiles(
 
 export function pastSignals(search: Search) {
   const { corpus, clues } = search;
-  const { commits } = corpus.history;
+  const { changedOften, changedLately } = activityOf(search);
   const alike = (counts: Map<string, number>): Float64Array => {
     const similar = similarCommits(search, weighted(Facet.word, counts));
     const best = similar[0]?.score ?? 1;
-    const scores = overFiles(
-      search,
-      similar.map(({ commit }) => commit),
-      (place) => ((similar[place]?.score ?? 0) / best) ** 3,
-    );
-    return scaled(corpus, scores, 1).map(Math.sqrt);
+    const sharpened = similar.map(({ commit, score }) => ({ commit, score: (score / best) ** 3 }));
+    return scaled(corpus, overFiles(search, sharpened), 1).map(Math.sqrt);
   };
-  const activity = (weightOf: (index: number) => number): Float64Array =>
-    scaled(corpus, overFiles(search, commits, weightOf).map(Math.log1p), 2);
   return {
     alikeCommits: alike(clues.words),
     titleAlikeCommits: alike(clues.titleWords),
-    changedOften: activity(() => 1),
-    changedLately: activity((age) => Math.exp(-age / RECENT)),
+    changedOften,
+    changedLately,
   };
 }

@@ -1,8 +1,11 @@
 // Which files have which terms. One pass over every file's terms takes a few milliseconds, and
 // spares the index a second, inverted copy that each change would have to update.
 import type { IndexedFile } from '../corpus.ts';
+import { seek } from '../terms.ts';
 
 const FILTER_MASK = 0xffff;
+/** Past this, reading all of a file's terms is quicker than looking for each. */
+const STEPS_A_SEEK = 20;
 const SATURATION = 1.2;
 
 /** Terms, each with how much it matters. */
@@ -29,14 +32,22 @@ export class Postings {
       filter[term & FILTER_MASK] = 1;
       this.lists.set(term, []);
     }
+    const wanted = Int32Array.from(this.lists.keys()).sort();
     let total = 0;
     for (const [index, { whole, length }] of files.entries()) {
       total += length;
       const own = whole.terms;
-      for (let place = 0; place < own.length; place++) {
-        const term = own[place] as number;
-        if (filter[term & FILTER_MASK])
-          this.lists.get(term)?.push(index, whole.values[place] as number);
+      const note = (place: number): unknown =>
+        this.lists.get(own[place] as number)?.push(index, whole.values[place] as number);
+      if (wanted.length * STEPS_A_SEEK < own.length) {
+        let place = 0;
+        for (const term of wanted) {
+          place = seek(own, term, place);
+          if (own[place] === term) note(place);
+        }
+      } else {
+        for (let place = 0; place < own.length; place++)
+          if (filter[(own[place] as number) & FILTER_MASK]) note(place);
       }
     }
     this.usualLength = total / files.length || 1;

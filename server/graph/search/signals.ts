@@ -32,13 +32,11 @@ export function postingsFor({ files }: Corpus, { words, names, lines, phrases }:
 
 /** Against the best source file, since a test or a changelog may repeat a report word for word. */
 export function scaled({ files }: Corpus, scores: Float64Array, floor = 1e-9): Float64Array {
-  const best = (isCounted: (index: number) => boolean): number =>
-    scores.reduce((most, score, index) => (score > most && isCounted(index) ? score : most), 0);
-  const top = Math.max(
-    floor,
-    best((index) => files[index]?.kind === 'source'),
-    best(() => true) / 2,
-  );
+  let top = floor;
+  for (let index = 0; index < scores.length; index++) {
+    const score = scores[index] as number;
+    if (score > top) top = Math.max(top, files[index]?.kind === 'source' ? score : score / 2);
+  }
   return scores.map((score) => score / top);
 }
 
@@ -69,7 +67,7 @@ export function textSignals({ corpus, clues, finder, postings }: Search) {
   // A report is about the source, but a short question may ask for something else.
   const isUnasked = (wanted: FileKind, asks: RegExp): Float64Array => {
     const isAsked = asks.test(clues.question ?? '');
-    return Float64Array.from(corpus.files, ({ kind }) => Number(kind === wanted && !isAsked));
+    return new Float64Array(corpus.files.map(({ kind }) => Number(kind === wanted && !isAsked)));
   };
   const named = [...titleNames.keys()].map((name) => finder.called(name.toLowerCase()));
   return {
@@ -108,7 +106,7 @@ export function textSignals({ corpus, clues, finder, postings }: Search) {
         frames.map((indexes, depth) => [indexes, 1 / (1 + depth)]),
       ),
     ),
-    size: Float64Array.from(corpus.files, ({ length }) => Math.log1p(length) / 10),
+    size: new Float64Array(corpus.files.map(({ length }) => Math.log1p(length) / 10)),
     isTest: isUnasked('test', /\b(tests?|specs?|tested)\b/i),
     isSample: isUnasked('sample', /\b(examples?|samples?|benchmarks?)\b/i),
     isText: isUnasked(
