@@ -84,6 +84,7 @@ describe('the one settings model', () => {
       maxQueryDuration: '1m30s',
       maxRevisions: 2,
       pipeline: false,
+      codeGraph: false,
       permissions: { defaultMode: 'plan', allow: ['Read', 'Bash(ls)'] },
     });
     assert.deepEqual(
