@@ -40,6 +40,10 @@ Verbs:
   graph pull [--force]              Copy the platform's knowledge graph; search --remote asks it there
   graph status|index                What the code graph holds; bring it up to date
   daemon start|status|stop          Keep code graphs warm, and index in the background
+  agents GOAL | --tasks FILE        Several agents at once, each in a worktree. Also --concurrency N,
+                                    --no-isolate, --readonly, --task ID, --dry-run, --yes
+  fleet ls|watch|resume|clean [ID]  This folder's fleets, from any terminal
+  fleet send ID TEXT | cancel ID    With --task, for one task only
   share [ID]                        Write a conversation as a web page; nothing is uploaded
   trust                             Trust this folder, and approve its settings
   lsp                               The language server, on stdio
@@ -99,6 +103,11 @@ const OPTIONS = {
   'no-cleanup': { type: 'boolean' },
   query: { type: 'string', short: 'q' },
   limit: { type: 'string', short: 'n' },
+  concurrency: { type: 'string' },
+  tasks: { type: 'string' },
+  task: { type: 'string' },
+  'no-isolate': { type: 'boolean' },
+  'dry-run': { type: 'boolean' },
   transport: { type: 'string' },
   env: { type: 'string', multiple: true },
   header: { type: 'string', multiple: true },

@@ -5,9 +5,10 @@ import { conversationsByAge, logPath } from '../history/store.ts';
 import type { Attachment } from '../protocol/attachments.ts';
 import { isFinished, type TurnEnd } from '../protocol/log.ts';
 import type { Mode } from '../protocol/modes.ts';
+import type { Workflow } from '../runtime/conduct.ts';
 import { hasMcpServers, loadSetup, type Setup } from '../runtime/setup.ts';
 import { LONGEST_MESSAGE, startTurn } from '../runtime/turn.ts';
-import { workflowFor } from '../workflows/choose.ts';
+import { usualWorkflow } from '../workflows/choose.ts';
 import { type Arguments, usageFailure } from './arguments.ts';
 import { choicesOf, commandHost } from './host.ts';
 import { INTERRUPTED, interruptions } from './interruptions.ts';
@@ -17,6 +18,16 @@ import { settingCommand } from './setting-command.ts';
 import { hasTerminal, terminalApprover } from './terminal.ts';
 
 const STOPPED_BY_LIMIT = 3;
+
+/** What a verb brings to its turn. */
+export interface Errand {
+  attachments?: Attachment[];
+  /** In the place of the arguments and piped input. */
+  text?: string;
+  workflow?: Workflow;
+  /** A person at the terminal is asked before it starts. */
+  confirms?: boolean;
+}
 
 async function openConversation(
   root: string,
@@ -45,16 +56,16 @@ function exitStatus({ status, problem }: TurnEnd): number {
 export async function runOneShot(
   args: Arguments,
   report: Report,
-  attachments?: Attachment[],
+  errand: Errand = {},
 ): Promise<number> {
   const host = await commandHost(args);
   const setup = await loadSetup(host, await choicesOf(args));
-  const answer = await settingCommand(host, setup, args);
+  const answer = errand.text ? undefined : await settingCommand(host, setup, args);
   if (answer !== undefined) {
     report.finish({ status: 'complete' }, answer);
     return 0;
   }
-  const run = (): Promise<number> => runTurn(args, report, { ...host, attachments }, setup);
+  const run = (): Promise<number> => runTurn(args, report, { ...host, ...errand }, setup);
   try {
     return await run();
   } catch (error) {
@@ -73,11 +84,11 @@ export async function runOneShot(
 async function runTurn(
   args: Arguments,
   report: Report,
-  { root, attachments }: { root: string; attachments?: Attachment[] },
+  { root, attachments, text, workflow = usualWorkflow, confirms }: Errand & { root: string },
   setup: Setup,
 ): Promise<number> {
   const conversation = await openConversation(root, args);
-  const pieces = [args.words.join(' '), await readPipedInput(LONGEST_MESSAGE)];
+  const pieces = text ? [text] : [args.words.join(' '), await readPipedInput(LONGEST_MESSAGE)];
   const mode = modeOf(args, setup);
   report.isVerbose = args.verbose ?? setup.settings.verbose;
   const { ended, endSession } = await startTurn({
@@ -87,12 +98,12 @@ async function runTurn(
     setup,
     text: pieces.filter((piece) => piece.trim()).join('\n\n') || undefined,
     agent: args.agent,
-    workflow: workflowFor(setup),
+    workflow,
     startsSession: true,
     skipsUnapproved: args.untrusted,
     currentMode: () => mode,
     approve: args.mode && args.mode !== 'bypass' ? terminalApprover() : undefined,
-    confirm: setup.settings.confirmScope ? terminalApprover() : undefined,
+    confirm: confirms || setup.settings.confirmScope ? terminalApprover() : undefined,
     onEvent(event) {
       setup.debug?.event(event);
       report.add(event);

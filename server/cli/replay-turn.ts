@@ -69,7 +69,9 @@ async function fork(
     localWorkspace(host.root, {}),
   );
   const words = text === undefined ? [] : [text];
-  return runOneShot({ ...inherited, words, resume: forkId, continue: false }, report, attachments);
+  return runOneShot({ ...inherited, words, resume: forkId, continue: false }, report, {
+    attachments,
+  });
 }
 
 export async function replayTurn(args: Arguments, host: InFolder, report: Report): Promise<number> {

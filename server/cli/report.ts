@@ -66,6 +66,7 @@ export class Report {
     const cost = 'costUsd' in event ? event.costUsd : 0;
     this.costUsd = cost === null || this.costUsd === null ? null : this.costUsd + (cost ?? 0);
     if (event.type === 'verdict') this.verdict = event;
+    if (event.type === 'context' && event.stage === 'report') this.answer = event.text;
     if (event.type === 'call') this.calls.set(event.callId, event);
     if (event.type === 'nested') {
       this.addNested(event);

@@ -24,6 +24,8 @@ export const VERBS = new Map<string, () => Promise<Verb>>([
   ['memory', async () => (await import('./memory.ts')).memoryVerb],
   ['graph', async () => (await import('./graph.ts')).graphVerb],
   ['daemon', async () => (await import('./daemon.ts')).daemonVerb],
+  ['agents', async () => (await import('./agents.ts')).agentsVerb],
+  ['fleet', async () => (await import('./fleet.ts')).fleetVerb],
   ['agent', definitions],
   ['command', definitions],
   ['rules', definitions],

@@ -22,13 +22,18 @@ export function logPath(root: string, id: string): string {
   });
 }
 
-/** The ids of a workspace's conversations, newest first. */
+const CREW_PREFIX = 'crew-';
+
+/** For a turn that runs on another's behalf. That one is what is listed, continued and rewound. */
+export const crewConversationId = (): string => CREW_PREFIX + crypto.randomUUID();
+
+/** The ids of the conversations that a person began in a workspace, newest first. */
 export async function conversationsByAge(root: string): Promise<{ id: string; time: number }[]> {
   const folder = conversationsFolder(root);
   const names = (await readdir(folder).catch(undefinedIfMissing)) ?? [];
   const found = await Promise.all(
     names
-      .filter((name) => name.endsWith(EXTENSION))
+      .filter((name) => name.endsWith(EXTENSION) && !name.startsWith(CREW_PREFIX))
       .map(async (name) => ({
         id: name.slice(0, -EXTENSION.length),
         time: (await stat(join(folder, name))).mtimeMs,

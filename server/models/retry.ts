@@ -6,10 +6,10 @@ import { ModelFailure } from './errors.ts';
 const FIRST_WAIT_MS = 500;
 const LONGEST_BACKOFF_MS = 30_000;
 /** A provider that asks for more than this is out of quota, and the person should hear of it. */
-const LONGEST_WAIT_MS = 300_000;
+export const LONGEST_WAIT_MS = 300_000;
 
 /** Jitter keeps agents that failed together from retrying together. */
-const backoff = (retry: number): number =>
+export const backoff = (retry: number): number =>
   Math.min(FIRST_WAIT_MS * 2 ** (retry - 1), LONGEST_BACKOFF_MS) * (1 - Math.random() / 4);
 
 function withRemark({ problem }: ModelFailure, remark: string): ModelFailure {

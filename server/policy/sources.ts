@@ -1,4 +1,5 @@
 // Each dialect resolves its own rules. The engine then weighs what the sources say.
+import { isInside } from '../core/paths.ts';
 import { isRecord } from '../core/text.ts';
 import { type Act, isFileAct } from './act.ts';
 import { type Effect, type Rule, type RuleOrigin, ruleOf, splitRule } from './rule.ts';
@@ -135,4 +136,18 @@ export function limitSource({ only = [], never }: Limit, origin: RuleOrigin): Ru
     }),
   );
   return listSource([...compile('deny', never).filter(({ pattern }) => pattern), ...beyond]);
+}
+
+/** A rule may name the project by its absolute path. What that restricts is restricted in a copy too. */
+export function asAtOrigin(sources: RuleSource[], copy: string, origin: string): RuleSource {
+  return {
+    rules: [],
+    opinionsOn(act) {
+      if (!isFileAct(act) || !isInside(copy, act.path)) return [];
+      const moved = { ...act, path: origin + act.path.slice(copy.length), named: undefined };
+      return sources
+        .flatMap((source) => source.opinionsOn(moved))
+        .filter(({ rule }) => rule.effect !== 'allow' && /^[/~]|^[a-z]:/i.test(rule.pattern ?? ''));
+    },
+  };
 }

@@ -1,4 +1,5 @@
 import type { Switch } from './engine.ts';
+import { TASK_TOOL } from './fleet.ts';
 import type { FormValue } from './form.ts';
 import type { Entry, Preview, ToolCall } from './log.ts';
 
@@ -82,7 +83,11 @@ const VERBS: Record<string, string> = {
 
 /** A call in a few words, for the panel and the terminal alike. */
 export function describeCall({ tool, input }: ToolCall): { verb: string; subject: string } {
-  if (tool === 'task' && typeof input.agent === 'string' && typeof input.prompt === 'string')
+  if (
+    (tool === 'task' || tool === TASK_TOOL) &&
+    typeof input.agent === 'string' &&
+    typeof input.prompt === 'string'
+  )
     return { verb: input.agent, subject: input.prompt };
   if (tool === 'skill' && typeof input.name === 'string')
     return { verb: 'Skill', subject: input.name };

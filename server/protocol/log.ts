@@ -202,7 +202,9 @@ export type EntryBody =
       origin?: Attachment;
       isDiagnostics?: boolean;
       /** Marks the planner's plan, and the judge's findings as the worker gets them. */
-      stage?: 'plan' | 'revise';
+      stage?: 'plan' | 'revise' | 'report';
+      /** On a report, which is the answer of a fleet or a loop: what its turns cost. */
+      costUsd?: number | null;
       scores?: Scores;
       steering?: Delivery;
       /** The ids of the memories that it recalls. */

@@ -53,7 +53,7 @@ export const describeSetting = ({ model, effort, mode, agent, sandbox }: Timelin
   );
 
 export const contextTitle = ({ stage, source }: TimelineItem & { type: 'context' }): string =>
-  stage ? { plan: 'Plan', revise: 'Sent back' }[stage] : `Context from ${source}`;
+  stage ? { plan: 'Plan', revise: 'Sent back', report: 'Report' }[stage] : `Context from ${source}`;
 
 export const describeRouting = ({ kind, tier, lens, category, reason }: Routing): string =>
   [facts(kind, tier && `${tier} tier`, lens && `${lens} lens`, category), reason]

@@ -77,7 +77,13 @@ export type TimelineItem =
   | Verdict
   /** `step` is the worker's step that it would have been. */
   | { type: 'unanswered'; name: string; model: string; cause: string; step?: number }
-  | { type: 'context'; source: string; text: string; stage?: 'plan' | 'revise'; scores?: Scores }
+  | {
+      type: 'context';
+      source: string;
+      text: string;
+      stage?: 'plan' | 'revise' | 'report';
+      scores?: Scores;
+    }
   /** Something that the model no longer got. `text` is what stood in for it, or lists it. */
   | { type: 'cut'; what: string; text?: string; isList?: boolean }
   | { type: 'notice'; text: string };

@@ -10,7 +10,7 @@ import type { Mode } from '../protocol/modes.ts';
 import type { EventBatch, SendParams } from '../protocol/rpc.ts';
 import type { Setup } from '../runtime/setup.ts';
 import type { TurnRequest } from '../runtime/turn.ts';
-import { workflowFor } from '../workflows/choose.ts';
+import { usualWorkflow } from '../workflows/choose.ts';
 import { EventStream } from './event-stream.ts';
 
 const FOLLOW_MS = 500;
@@ -112,7 +112,7 @@ export class Session {
         attachments,
         agent,
         allowsMore,
-        workflow: workflowFor(setup),
+        workflow: usualWorkflow,
         ...surroundings,
         running: this.commands,
         startsSession: !this.endSession,

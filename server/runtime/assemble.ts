@@ -8,9 +8,10 @@ import type { Model } from '../core/model.ts';
 import type { Policy } from '../core/policy.ts';
 import { count } from '../core/text.ts';
 import type { Tool } from '../core/tool.ts';
+import type { Turnstile } from '../core/turnstile.ts';
 import { proxyAgent } from '../models/http.ts';
 import { narrowed } from '../policy/narrowed.ts';
-import { limitKeeps, type RuleSource } from '../policy/sources.ts';
+import { asAtOrigin, limitKeeps, type RuleSource } from '../policy/sources.ts';
 import { namesTool } from '../policy/tool-names.ts';
 import type { Routing } from '../protocol/engine.ts';
 import type { EntryBody } from '../protocol/log.ts';
@@ -45,6 +46,8 @@ export interface RunContext extends Selection, WorkspaceContext {
   /** Go on without what awaits approval, instead of stopping. */
   skipsUnapproved: boolean;
   append(entry: EntryBody): void;
+  /** Set when other agents change the same files. */
+  turnstile?: Turnstile;
   /** Set for a subagent, which starts none of its own. */
   parent?: RunParts;
   delegate: Delegate<Definition>;
@@ -101,6 +104,9 @@ export async function loadRules(
     const { policySources } = await import('./steering-policies.ts');
     sources.push(...(await policySources(setup.steering, book, agent?.lineage)));
   }
+  const { copyOf, isSealed } = setup;
+  if (copyOf !== undefined && !isSealed)
+    sources.push(asAtOrigin([...sources], book.bounds.project, copyOf));
   const policyFor: Rules['policyFor'] = (mode, more = () => []) =>
     book.policy(() => [...sources, ...more()], mode);
   return { book, sources, policyFor };

@@ -45,6 +45,8 @@ async function work(turn: Conduct): Promise<TurnEnd> {
   }
   const ownGate = { ...gate, tools: parts.allTools };
   let prompt = turn.text;
+  // A built-in command with no text of its own is a workflow.
+  if (command?.scope === 'built-in' && !command.body) return workflow(turn, drive);
   if (command) {
     const { expandCommand } = await import('./slash-command.ts');
     const text = await expandCommand(command, turn.typed, {

@@ -83,7 +83,10 @@ export async function connect(
     }));
   const chain = withFallback(await priced(route), spares);
   return {
-    ...withRetry(chain, Math.min(settings.maxRetries, mostRetries)),
+    ...withRetry(
+      setup.throttle?.around(chain) ?? chain,
+      Math.min(settings.maxRetries, mostRetries),
+    ),
     slugs: [route, ...spares].map(({ slug }) => slug),
   };
 }

@@ -24,6 +24,8 @@ export interface AgentRun {
   /** Of the agent's own log. */
   ledger: Ledger;
   hooks?: TurnHooks;
+  /** What the person says while it runs. */
+  inbox?: string[];
   /** Set for a subagent. */
   subagentName?: string;
   /** Of the whole turn. */
@@ -80,6 +82,8 @@ export async function drive(run: AgentRun): Promise<TurnEnd> {
   const loops = new LoopWatch(gate.log.entries);
   async function beforeRequest(): Promise<Problem | undefined> {
     await addNews(run);
+    for (const text of run.inbox?.splice(0) ?? [])
+      gate.log.append({ type: 'context', source: 'you', text: `The user adds: ${text}` });
     if (hooks?.halt !== undefined)
       return { code: 'hook', message: hooks.halt, hint: 'A hook ended the turn.' };
     const { warning, problem } = loops.look();
@@ -102,6 +106,7 @@ export async function drive(run: AgentRun): Promise<TurnEnd> {
       signal,
     );
     if (end.problem?.code === 'too-long' && (await compactor.afterOverflow())) continue;
+    if (end.status === 'complete' && run.inbox?.length) continue;
     if (!hooks || end.status !== 'complete') return end;
     const fields = {
       stop_hook_active: returns > 0,

@@ -89,7 +89,7 @@ function sandboxChooser(
 
   let opened: Promise<Standing> | undefined;
   return async (mode) => {
-    if (setup.copyOf !== undefined) {
+    if (setup.isSealed) {
       opened ??= open();
       return opened;
     }

@@ -6,6 +6,7 @@ import { Failure } from '../core/failure.ts';
 import { count } from '../core/text.ts';
 import type { Problem } from '../protocol/problem.ts';
 import type { Ledger } from './ledger.ts';
+import type { TurnRequest } from './turn.ts';
 
 const UNATTENDED_DURATION = '1h';
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
@@ -31,6 +32,9 @@ export class Safeguards {
   readonly signal: AbortSignal;
   /** Once set, it stops every agent in the turn. */
   tripped: Problem | undefined;
+  /** What turns on its behalf have cost, until that is in its own log. */
+  spentElsewhereUsd = 0;
+  private readonly outerLimit?: () => Problem | undefined;
   private readonly controller = new AbortController();
   private readonly duration: string;
   private leftMs: number;
@@ -42,8 +46,9 @@ export class Safeguards {
   constructor(
     private readonly settings: ResolvedSettings,
     private readonly ledger: Ledger,
-    { signal, approve }: { signal: AbortSignal; approve?: Approver },
+    { signal, approve, outerLimit }: Pick<TurnRequest, 'signal' | 'approve' | 'outerLimit'>,
   ) {
+    this.outerLimit = outerLimit;
     this.signal = AbortSignal.any([signal, this.controller.signal]);
     this.duration = settings.maxQueryDuration ?? (approve ? 'off' : UNATTENDED_DURATION);
     this.leftMs = millisecondsOf(this.duration) || Infinity;
@@ -82,8 +87,10 @@ export class Safeguards {
   /** Why no further request may start, if there is a reason. */
   reached(): Problem | undefined {
     const { maxSteps, costCeiling } = this.settings;
-    const { spentUsd, ceilingFromUsd, allSteps } = this.ledger;
-    if (this.tripped) return this.tripped;
+    const { ceilingFromUsd, allSteps } = this.ledger;
+    const spentUsd = this.ledger.spentUsd + this.spentElsewhereUsd;
+    const given = this.tripped ?? this.outerLimit?.();
+    if (given) return given;
     if (typeof costCeiling === 'number' && spentUsd - ceilingFromUsd >= costCeiling) {
       return {
         code: 'cost-ceiling',

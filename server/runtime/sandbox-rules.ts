@@ -51,6 +51,8 @@ export function sandboxFor(
     },
   };
   if (setup.copyOf === undefined) return openSandbox(rules);
+  if (!setup.isSealed)
+    return openSandbox({ ...rules, readOnly: [setup.copyOf], sharesRepository: true });
   const sealed = { additional: [], allowWrite: [], allowed: [], isOffline: true };
   return openSandbox({ ...rules, ...sealed, readOnly: [setup.copyOf, ...bounds.additional] });
 }

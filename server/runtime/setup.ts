@@ -13,14 +13,17 @@ import { gatherKeys, type Keyring } from '../config/keys.ts';
 import { memberAt } from '../config/schema.ts';
 import { openSteering } from '../config/steering/open.ts';
 import type { Steering } from '../config/steering/published.ts';
+import { isInside } from '../core/paths.ts';
 import type { Network } from '../models/http.ts';
 import type { Access } from '../models/route.ts';
+import type { Throttle } from '../models/throttle.ts';
 import type { DefinitionKind } from '../protocol/configuration.ts';
 import type { Mode } from '../protocol/modes.ts';
 import type { Problem } from '../protocol/problem.ts';
 import { PROVIDER_IDS } from '../protocol/providers.ts';
 import type { EditorState } from '../protocol/rpc.ts';
 import { storedSecrets } from '../workspace/credentials.ts';
+import { projectFolders } from '../workspace/places.ts';
 import type { DebugLog } from './debug-log.ts';
 import { deviceSettingsOf } from './device-settings.ts';
 import type { TurnPlugins } from './plugin-hooks.ts';
@@ -32,6 +35,7 @@ const RESTRICTED = 'In Restricted Mode, this folder’s hooks, variables and end
 export interface Host extends EditorState, ConfigurationRequest {
   /** Takes the lines of the debug log. */
   onDebug?(line: string): void;
+  isSealed?: boolean;
   /** The log is on, whatever the settings say. */
   isDebugging?: boolean;
 }
@@ -43,8 +47,14 @@ export interface Setup extends Configuration, Keyring {
   isFolderTrusted: boolean;
   /** What the person should know of the settings, short of an error. */
   notices: string[];
-  /** Set in a scratch copy of this project. Its commands then reach nothing beyond the copy. */
+  /** Set in a worktree or a scratch copy of this project. */
   copyOf?: string;
+  /** Its commands reach nothing beyond the copy. */
+  isSealed?: boolean;
+  /** Shared by the agents of a fleet. */
+  throttle?: Throttle;
+  /** The same choices for another turn, in a worktree of the project or with none here. */
+  within(worktree: string | undefined, more: Settings): Promise<Setup>;
   /** What is published for this repository. Absent when nothing is. */
   steering?: Steering;
   /** Absent while debugging is off. */
@@ -68,6 +78,19 @@ function noticesOf({ files, variablesUsed }: Configuration): string[] {
     ...findings,
     ...unset.map(([name]) => `The settings use the variable ${name}, which is not set.`),
   ].slice(0, MOST_NOTICES);
+}
+
+function hostInCopy(host: Host, root: string): Host {
+  const [[project = ''], [copy = '']] = [projectFolders(host.root ?? root), projectFolders(root)];
+  const { committedText } = host;
+  const atOrigin = (path: string): string =>
+    isInside(copy, path) ? project + path.slice(copy.length) : path;
+  return {
+    ...host,
+    root,
+    copyOf: project,
+    committedText: committedText && ((path) => committedText(atOrigin(path))),
+  };
 }
 
 /** Throws when a settings file is broken. `choices` are flags or picks in the panel. */
@@ -127,6 +150,9 @@ export async function loadSetup(host: Host, choices: Settings[] = []): Promise<S
     defaultMode: defaultModeOf(layers, isFolderTrusted),
     isFolderTrusted,
     copyOf: host.copyOf,
+    isSealed: host.isSealed,
+    within: (worktree, more) =>
+      loadSetup(worktree ? hostInCopy(host, worktree) : host, [...choices, more]),
     steering,
     notices,
     definitions(kind) {

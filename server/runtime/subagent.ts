@@ -2,59 +2,22 @@
 import type { Definition } from '../config/definitions/definition.ts';
 import { problemOf } from '../core/failure.ts';
 import type { Model } from '../core/model.ts';
-import type { Action } from '../core/policy.ts';
 import { count } from '../core/text.ts';
-import type { CallContext, Tool } from '../core/tool.ts';
+import type { CallContext } from '../core/tool.ts';
 import { Turnstile } from '../core/turnstile.ts';
 import { nestedLog } from '../history/nested.ts';
 import { takeUnanswered } from '../models/unanswered.ts';
 import { describeSwitch, type LiveEvent } from '../protocol/events.ts';
 import type { EntryBody, ToolResult, TurnEnd } from '../protocol/log.ts';
-import { assembleRun, type RunParts } from './assemble.ts';
+import { assembleRun } from './assemble.ts';
 import type { Conduct } from './conduct.ts';
 import { drive } from './drive.ts';
 import { Ledger } from './ledger.ts';
+import { takeTurns } from './taking-turns.ts';
 import { turnEntry } from './turn-entry.ts';
 
 /** What the subagents of one turn share. */
 const turnstiles = new WeakMap<Conduct, Turnstile>();
-
-async function roleOf(
-  actions: Action[],
-  { policy }: RunParts,
-): Promise<'reader' | 'writer' | undefined> {
-  if (actions.some(({ kind }) => kind === 'write')) return 'writer';
-  const command = actions.find((action) => action.kind === 'run')?.command;
-  if (command === undefined) return undefined;
-  return (await policy.onlyReads(command)) ? 'reader' : 'writer';
-}
-
-/**
- * Subagents think and read side by side, but change files one at a time. Otherwise one's edit could
- * overwrite another's, or be recorded as the work of another's command.
- */
-function takingTurns(tool: Tool, turn: Conduct, parts: RunParts): Tool {
-  const turnstile = turnstiles.get(turn) ?? new Turnstile();
-  turnstiles.set(turn, turnstile);
-  return {
-    ...tool,
-    async plan(input) {
-      const planned = await tool.plan(input);
-      const role = await roleOf(planned.actions, parts);
-      if (!role) return planned;
-      async function prepare(): ReturnType<typeof planned.prepare> {
-        const { preview, run } = await planned.prepare();
-        const runInTurn = (context: CallContext): Promise<ToolResult> =>
-          turnstile.pass(role ?? 'writer', async () => {
-            context.signal.throwIfAborted();
-            return run(context).finally(parts.workspace.settled);
-          });
-        return { preview, run: runInTurn };
-      }
-      return { ...planned, prepare };
-    },
-  };
-}
 
 /** Approvals and output find their call by its id, and some servers number calls from zero. */
 function withUniqueCalls(model: Model, taken: Set<string>): Model {
@@ -116,9 +79,9 @@ export async function runSubagent(
       onOutput(`Retry ${event.attempt} of ${event.of}: ${event.cause}`);
     else if (event.type === 'switch') onOutput(describeSwitch(event));
   };
-  // In place, because MCP servers add to the same list.
-  for (const [index, tool] of parts.tools.entries())
-    parts.tools[index] = takingTurns(tool, turn, parts);
+  const turnstile = turn.context.turnstile ?? turnstiles.get(turn) ?? new Turnstile();
+  turnstiles.set(turn, turnstile);
+  takeTurns(parts, turnstile);
   const gate = { ...turn.gate, ...parts, moreTools: parts.moreTools, log, emit };
 
   try {
@@ -131,6 +94,7 @@ export async function runSubagent(
       parts,
       gate,
       ledger,
+      inbox: undefined,
       subagentName: agent.name,
       signal,
     }).catch((error): TurnEnd => ({ status: 'failed', problem: problemOf(error) }));

@@ -4,12 +4,14 @@ import type { Approver, Gate } from '../agent/executor.ts';
 import { Failure, problemOf } from '../core/failure.ts';
 import type { Log } from '../core/log.ts';
 import { count, formatBytes, shorten } from '../core/text.ts';
+import type { Turnstile } from '../core/turnstile.ts';
 import type { LogFile, LogWriter } from '../history/log-file.ts';
 import { takeUnanswered } from '../models/unanswered.ts';
 import { type Attachment, LARGEST_IMAGE } from '../protocol/attachments.ts';
 import type { TurnEvent } from '../protocol/events.ts';
 import { type Entry, type EntryBody, LOG_FORMAT, type TurnEnd } from '../protocol/log.ts';
 import type { Mode } from '../protocol/modes.ts';
+import type { Problem } from '../protocol/problem.ts';
 import { remembering } from './approvals.ts';
 import { assembleRun, type RunContext } from './assemble.ts';
 import { type Conduct, conduct, type Workflow } from './conduct.ts';
@@ -21,6 +23,7 @@ import type { TurnEditor } from './run-workspace.ts';
 import { Safeguards } from './safeguards.ts';
 import { select } from './selection.ts';
 import { hasMcpServers, type Setup } from './setup.ts';
+import { takeTurns } from './taking-turns.ts';
 import { turnEntry } from './turn-entry.ts';
 
 export const LONGEST_MESSAGE = 4 * 1024 * 1024;
@@ -35,6 +38,11 @@ export interface TurnRequest {
   attachments?: Attachment[];
   agent?: string;
   workflow?: Workflow;
+  /** What the person says while it runs. The agent takes it from here before each request. */
+  inbox?: string[];
+  /** For a turn that runs on behalf of another: why that one may spend no more, if it may not. */
+  outerLimit?(): Problem | undefined;
+  turnstile?: Turnstile;
   /** The person lets the conversation spend its cost ceiling once more. */
   allowsMore?: boolean;
   editor?: TurnEditor;
@@ -129,6 +137,7 @@ export async function startTurn(request: TurnRequest): Promise<StartedTurn> {
     },
   };
   const parts = await assembleRun(setup, context);
+  if (request.turnstile) takeTurns(parts, request.turnstile);
 
   // Notices wait until the log is open, and each is given once in a conversation.
   const waiting = [...parts.notices];
@@ -208,6 +217,7 @@ export async function startTurn(request: TurnRequest): Promise<StartedTurn> {
     hooks,
     safeguards,
     workflow: request.workflow,
+    inbox: request.inbox,
     confirm: approve ?? (request.confirm && safeguards.offTheClock(request.confirm)),
     notify,
     signal,

@@ -1,9 +1,15 @@
 import type { Workflow } from '../runtime/conduct.ts';
-import type { Setup } from '../runtime/setup.ts';
 
-/** Undefined when the worker runs alone. */
-export function workflowFor({ settings }: Setup): Workflow | undefined {
-  if (!settings.pipeline && !settings.confirmScope) return undefined;
-  return async (turn, execute) =>
-    (await import('./pipeline/pipeline.ts')).runPipeline(turn, execute);
-}
+/** The built-in commands that run other turns rather than the worker. Each loads when it is called. */
+const COMMANDS = new Map<string, () => Promise<Workflow>>([
+  ['fleet', async () => (await import('./fleet/command.ts')).fleetCommand],
+]);
+
+/** What a person's message goes through. */
+export const usualWorkflow: Workflow = async (turn, execute) => {
+  const { command, setup } = turn;
+  const own = command?.scope === 'built-in' && (await COMMANDS.get(command.name)?.());
+  if (own) return own(turn, execute);
+  if (!setup.settings.pipeline && !setup.settings.confirmScope) return execute(turn);
+  return (await import('./pipeline/pipeline.ts')).runPipeline(turn, execute);
+};

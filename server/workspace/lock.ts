@@ -1,6 +1,6 @@
 // A lock between processes: a file that holds its owner's process id. Each step is synchronous,
 // so that as little as possible can happen between looking at a lock and acting on it.
-import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { uptime } from 'node:os';
 import { setTimeout as delay } from 'node:timers/promises';
 import { codeOf, Failure, undefinedIfMissing } from '../core/failure.ts';
@@ -36,6 +36,9 @@ function isAbandoned(file: string): boolean {
     return undefinedIfMissing(error) ?? false;
   }
 }
+
+export const isLocked = (file: string): boolean =>
+  held.has(file) || (existsSync(file) && !isAbandoned(file));
 
 /** Returns the way to unlock, or undefined when a live process has the lock. */
 export function tryLock(file: string): (() => void) | undefined {

@@ -63,6 +63,7 @@ export const RowView = memo(
         return <Grant rules={row.rules} />;
       case 'context':
         if (row.stage === 'plan') return <Plan model={row.source} text={row.text} />;
+        if (row.stage === 'report') return <Markdown text={row.text} />;
         return <Context row={row} />;
       case 'verdict':
         return <VerdictView verdict={row} />;

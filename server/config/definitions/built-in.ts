@@ -20,6 +20,10 @@ export const builtInCommands = (): Definition[] => [
     description: 'Summarise the conversation to free its context.',
     'argument-hint': '[what to keep]',
   }),
+  command('fleet', {
+    description: 'Plan a goal into tasks, and have several agents do them at once.',
+    'argument-hint': '[--concurrency N] [--no-isolate] [--readonly] goal | resume [id]',
+  }),
   command(
     'init',
     { description: 'Write an AGENTS.md for this project.' },

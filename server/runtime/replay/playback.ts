@@ -8,6 +8,7 @@ import type { Action, Policy } from '../../core/policy.ts';
 import type { Tool } from '../../core/tool.ts';
 import { SCOPE_TOOL } from '../../protocol/engine.ts';
 import { describeCall } from '../../protocol/events.ts';
+import { TASK_TOOL } from '../../protocol/fleet.ts';
 import type { Entry, ToolCall, ToolResult } from '../../protocol/log.ts';
 import type { Mode } from '../../protocol/modes.ts';
 import { taskTool } from '../../tools/task.ts';
@@ -47,7 +48,7 @@ interface Run {
   seen: Map<string, string>;
 }
 
-const WITHOUT_EFFECT = ['find_tools', 'ask_user', SCOPE_TOOL];
+const WITHOUT_EFFECT = ['find_tools', 'ask_user', SCOPE_TOOL, TASK_TOOL];
 
 export const titleOf = (call: ToolCall): string =>
   Object.values(describeCall(call)).join(' ').trim();

@@ -55,6 +55,7 @@ async function setupOfCopy({ host }: RerunRequest, places: Relocation): Promise<
     root: places.pathInCopy(root),
     env: Object.fromEntries(variables),
     copyOf: places.project,
+    isSealed: true,
     committedText: committedText && ((path) => committedText(places.inProject(path))),
   });
   // Neither kind of server has a say in what a call does.

@@ -19,7 +19,7 @@ const READ_PER_STEP = 1500;
 const WRITTEN_PER_STEP = 400;
 
 /** Each step reads all that came before it from the cache. */
-async function estimate({ setup, parts, ledger, context }: Conduct): Promise<number | null> {
+export async function estimate({ setup, parts, ledger, context }: Conduct): Promise<number | null> {
   const steps = USUAL_STEPS[context.classification?.kind ?? 'full'];
   const first = Math.max(
     ledger.contextTokens,

@@ -26,7 +26,7 @@ export const isSame = (a: Content, b: Content): boolean =>
 let mergeCount = 0;
 
 /** Takes the step from `base` to `other` in `current`. Undefined when they touch the same lines. */
-async function mergeBytes(
+export async function mergeBytes(
   current: Buffer,
   base: Buffer,
   other: Buffer,

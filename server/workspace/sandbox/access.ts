@@ -27,6 +27,8 @@ export interface Grounds {
   allowWrite: string[];
   /** Not writable even if they lie in a temp folder. */
   readOnly?: string[];
+  /** The workspace is a worktree, and the branches, stash and index beside it are someone else's. */
+  sharesRepository?: boolean;
   env: Environment;
 }
 
@@ -58,7 +60,7 @@ function gitControls(folder: string): string[] {
   ];
 }
 
-function gitPaths(folder: string): { writable: string[]; kept: string[] } {
+function gitPaths(folder: string, isShared = false): { writable: string[]; kept: string[] } {
   const git = gitFoldersOf(folder);
   if (!git) return { writable: [], kept: [] };
   try {
@@ -68,7 +70,7 @@ function gitPaths(folder: string): { writable: string[]; kept: string[] } {
   }
   const pointer = git.own === join(git.top, '.git') ? [] : [join(git.top, '.git')];
   return {
-    writable: [git.own, git.common],
+    writable: [git.own, isShared ? join(git.common, 'objects') : git.common],
     kept: [...pointer, ...[git.own, git.common].flatMap(gitControls)],
   };
 }
@@ -79,7 +81,9 @@ function gitPaths(folder: string): { writable: string[]; kept: string[] } {
  */
 export function accessFor(grounds: Grounds): (denied: string[]) => Access {
   const { workspace, additional, home, temps, allowWrite, readOnly = [], env } = grounds;
-  const repositories = [workspace, ...additional].map(gitPaths);
+  const repositories = [workspace, ...additional].map((folder) =>
+    gitPaths(folder, grounds.sharesRepository && folder === workspace),
+  );
   const caches = packageCaches(home, env);
   // In a temp folder, the entry that holds the home folder or the workspace is not scratch.
   const notScratch = temps.flatMap((temp) =>

@@ -1,5 +1,5 @@
-import { git, recordsOf } from '../../workspace/git.ts';
-import type { TreeEntry } from '../../workspace/git-tree.ts';
+import { git, recordsOf } from './git.ts';
+import type { TreeEntry } from './git-tree.ts';
 
 export interface Change {
   path: string;

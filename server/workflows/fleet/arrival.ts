@@ -1,0 +1,100 @@
+// Brings a fleet's result into the person's files, around whatever they did meanwhile.
+// Doing it again changes nothing, so one that was cut short is simply repeated.
+import { chmod, lstat, mkdir, readlink, rm, rmdir, symlink, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { undefinedIfMissing } from '../../core/failure.ts';
+import type { RecordingWorkspace } from '../../runtime/checkpoints.ts';
+import { mergeBytes } from '../../workspace/checkpoints/undo.ts';
+import { git } from '../../workspace/git.ts';
+import { type Change, changesIn } from '../../workspace/git-changes.ts';
+import { EXECUTABLE_MODE, LINK_MODE, type TreeEntry } from '../../workspace/git-tree.ts';
+import { realPath } from '../../workspace/real-path.ts';
+
+const SUBMODULE_MODE = '160000';
+
+export interface Arrival {
+  project: string;
+  workspace: RecordingWorkspace;
+  from: string;
+  to: string;
+}
+
+const isSame = (a?: Buffer, b?: Buffer): boolean => (a && b ? a.equals(b) : a === b);
+
+/** Under autocrlf, a file that was never checked out has the line ends that it was written with. */
+function differOnlyInLineEnds(a?: Buffer, b?: Buffer): boolean {
+  const [first, second] = [a, b].map((bytes) => bytes?.toString('latin1').replaceAll('\r\n', '\n'));
+  return first === second && !a?.includes(0);
+}
+
+/** As a checkout would write it, line ends and filters included. */
+function checkedOut(cwd: string, entry?: TreeEntry): Promise<Buffer> | undefined {
+  if (!entry) return undefined;
+  const form = entry.mode === LINK_MODE ? ['blob'] : ['--filters', `--path=${entry.path}`];
+  return git(['cat-file', ...form, entry.id], { cwd });
+}
+
+/** What a text edit can't do. The checkpoint around them records these. */
+type Deed = () => Promise<unknown>;
+
+/** False when the file is left as the person has it. */
+async function bring(
+  { project, workspace }: Arrival,
+  { path: name, before, after }: Change,
+  deeds: Deed[],
+): Promise<boolean> {
+  const path = join(project, name);
+  const info = await lstat(path).catch(undefinedIfMissing);
+  const isBehindLink = (await realPath(dirname(path))) !== dirname(path);
+  if (isBehindLink || info?.isDirectory() || [before?.mode, after?.mode].includes(SUBMODULE_MODE))
+    return false;
+  const [base, theirs] = await Promise.all([
+    checkedOut(project, before),
+    checkedOut(project, after),
+  ]);
+  const mine = info?.isSymbolicLink() ? await readlink(path, 'buffer') : await workspace.read(path);
+  const isUntouched = isSame(mine, base) || differOnlyInLineEnds(mine, base);
+  const isThere = isSame(mine, theirs);
+
+  if (!theirs || after?.mode === LINK_MODE || info?.isSymbolicLink()) {
+    if (isThere || !isUntouched) return isThere;
+    deeds.push(async () => {
+      await rm(path, { force: true });
+      if (!theirs) return rmdir(dirname(path)).catch(() => {});
+      await mkdir(dirname(path), { recursive: true });
+      return after?.mode === LINK_MODE ? symlink(String(theirs), path) : writeFile(path, theirs);
+    });
+    return true;
+  }
+  const merged =
+    isThere || isUntouched ? theirs : mine && base && (await mergeBytes(mine, base, theirs));
+  if (!merged) return false;
+  if (!isSame(merged, mine)) await workspace.write(path, merged, mine);
+  const isProgram = after?.mode === EXECUTABLE_MODE;
+  if (isProgram !== (before?.mode === EXECUTABLE_MODE)) {
+    deeds.push(async () => {
+      const { mode } = await lstat(path);
+      await chmod(path, isProgram ? mode | ((mode & 0o444) >> 2) : mode & ~0o111);
+    });
+  }
+  return true;
+}
+
+/** Resolves with the paths that were left alone. */
+export async function bringHome(arrival: Arrival): Promise<string[]> {
+  const { project, workspace, from, to } = arrival;
+  const changes = await changesIn(project, `${from}..${to}`);
+  const left: string[] = [];
+  // What is deleted goes first, since a folder may take a file's place.
+  for (const isKept of [false, true]) {
+    const deeds: Deed[] = [];
+    for (const change of changes.filter(({ after }) => Boolean(after) === isKept))
+      if (!(await bring(arrival, change, deeds).catch(() => false))) left.push(change.path);
+    if (deeds.length === 0) continue;
+    await workspace.watching(async () => {
+      for (const deed of deeds) await deed();
+    });
+  }
+  await workspace.settled();
+  return left;
+}

@@ -1,0 +1,75 @@
+// What follows `/fleet`.
+import { readFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { Failure, messageOf } from '../../core/failure.ts';
+import { DEFAULT_CONCURRENCY, type FleetTask } from '../../protocol/fleet.ts';
+import type { TurnEnd } from '../../protocol/log.ts';
+import type { Conduct } from '../../runtime/conduct.ts';
+import { decodeText } from '../../workspace/encoding.ts';
+import type { FleetRequest } from './fleet.ts';
+import { tasksInFile } from './tasks.ts';
+
+const MOST_AT_ONCE = 64;
+const FLAG = /^--(?:(concurrency|tasks|task)[= ]+("[^"]*"|\S+)|(no-isolate|readonly))(?:\s+|$)/;
+const USAGE =
+  'Use: /fleet [--concurrency N] [--no-isolate] [--readonly] GOAL, or /fleet resume [ID].';
+
+export interface FleetFlags {
+  concurrency?: string;
+  tasks?: string;
+  task?: string;
+  'no-isolate'?: boolean;
+  readonly?: boolean;
+}
+
+const usage = (message: string): Failure => new Failure({ code: 'usage', message, hint: USAGE });
+
+async function readTasks(root: string, name: string): Promise<FleetTask[]> {
+  const bytes = await readFile(resolve(root, name)).catch((error) => {
+    throw usage(`The plan can't be read: ${messageOf(error)}`);
+  });
+  return tasksInFile(name, (await decodeText(bytes))?.text ?? '');
+}
+
+/** Throws what is wrong, before anything is spent. */
+export async function fleetRequest(
+  root: string,
+  goal: string,
+  flags: FleetFlags,
+): Promise<FleetRequest> {
+  const concurrency = Number(flags.concurrency ?? DEFAULT_CONCURRENCY);
+  if (!Number.isInteger(concurrency) || concurrency < 1 || concurrency > MOST_AT_ONCE)
+    throw usage(`--concurrency must be a whole number from 1 to ${MOST_AT_ONCE}.`);
+  if (Boolean(goal.trim()) === (flags.tasks !== undefined))
+    throw usage('Give either a goal or --tasks FILE.');
+  const tasks = flags.tasks === undefined ? undefined : await readTasks(root, flags.tasks);
+  const { task: only } = flags;
+  if (only !== undefined && !tasks?.some(({ id }) => id === only))
+    throw usage(`--task needs --tasks FILE with a task "${only}".`);
+  if (only !== undefined && flags['no-isolate'])
+    throw usage('--task leaves a branch, so it needs a worktree.');
+  return {
+    goal: goal.trim() || `The tasks of ${flags.tasks}`,
+    tasks,
+    only,
+    concurrency,
+    isolate: !flags['no-isolate'],
+    isReadonly: flags.readonly ?? false,
+  };
+}
+
+export async function fleetCommand(turn: Conduct): Promise<TurnEnd> {
+  const { runFleet } = await import('./fleet.ts');
+  let rest = turn.typed;
+  const resume = /^resume(?:\s+([\da-f]{8}))?$/.exec(rest);
+  if (resume) return runFleet(turn, { resume: resume[1] });
+  const flags: FleetFlags = {};
+  for (let flag = FLAG.exec(rest); flag; flag = FLAG.exec(rest)) {
+    const [whole, name, value, toggle = ''] = flag;
+    Object.assign(flags, { [name ?? toggle]: value?.replace(/^"(.*)"$/, '$1') ?? true });
+    rest = rest.slice(whole.length);
+  }
+  if (rest.startsWith('--'))
+    throw usage(`${rest.split(/\s/, 1)[0]} is not an option, or lacks its value.`);
+  return runFleet(turn, await fleetRequest(turn.context.root, rest, flags));
+}

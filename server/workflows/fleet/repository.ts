@@ -1,0 +1,119 @@
+// A fleet's commits and branches. The person's index, HEAD, stash and configuration are only read.
+import { copyFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Failure, undefinedIfMissing } from '../../core/failure.ts';
+import type { FleetState } from '../../protocol/fleet.ts';
+import { git, recordsOf } from '../../workspace/git.ts';
+import { type GitFolders, gitFoldersOf } from '../../workspace/git-folders.ts';
+import { digestOf } from '../../workspace/places.ts';
+
+const [NAME, EMAIL] = ['Oxagen', 'oxagen@localhost'];
+const AUTHOR = {
+  GIT_AUTHOR_NAME: NAME,
+  GIT_AUTHOR_EMAIL: EMAIL,
+  GIT_COMMITTER_NAME: NAME,
+  GIT_COMMITTER_EMAIL: EMAIL,
+};
+/** Whatever the person prefers, these would prompt, or leave something in their repository. */
+const PLAIN = [
+  'rerere.enabled=false',
+  'gc.auto=0',
+  'core.splitIndex=false',
+  'submodule.recurse=false',
+].flatMap((setting) => ['-c', setting]);
+
+export async function gitIn(cwd: string, args: string[], env = {}): Promise<string> {
+  return (await git([...PLAIN, ...args], { cwd, env: { ...AUTHOR, ...env } })).toString().trim();
+}
+
+/** Safe as part of a branch's or a folder's name, and different for different ids. */
+export function slugOfTask(id: string): string {
+  const slug = id
+    .toLowerCase()
+    .replace(/[^a-z0-9_-]+/g, '-')
+    .slice(0, 40);
+  return slug === id ? id : `${slug}-${digestOf(id).slice(0, 6)}`;
+}
+
+/** Runners that each take one task of a plan find one another's branches by the plan. */
+export function branchPrefix({ id, only, tasks }: FleetState): string {
+  const plan = JSON.stringify(tasks.map((task) => [task.id, task.prompt, task.dependsOn]));
+  return `oxagen/fleet/${only === undefined ? id : `plan-${digestOf(plan).slice(0, 8)}`}/`;
+}
+
+export const taskBranch = (state: FleetState, id: string): string =>
+  `${branchPrefix(state)}task-${slugOfTask(id)}`;
+export const resultBranch = (state: FleetState): string => `${branchPrefix(state)}result`;
+
+export function repositoryOf(root: string): GitFolders {
+  const folders = gitFoldersOf(root);
+  if (folders) return folders;
+  throw new Failure({
+    code: 'usage',
+    message: `${root} is in no git repository, so its agents can't have worktrees.`,
+    hint: 'Run git init, or add --no-isolate to have them share the folder.',
+  });
+}
+
+export async function commitOf(cwd: string, name: string): Promise<string | undefined> {
+  const args = ['rev-parse', '--quiet', '--verify', `${name}^{commit}`];
+  return String(await git(args, { cwd, accepts: (status) => status === 1 })).trim() || undefined;
+}
+
+/** With no commit, it deletes the branch. */
+export async function setBranch(
+  { top, common }: GitFolders,
+  branch: string,
+  commit?: string,
+): Promise<void> {
+  // Only this fleet writes it, so a lock is what a crash left.
+  await rm(join(common, 'refs/heads', `${branch}.lock`), { force: true });
+  const ref = `refs/heads/${branch}`;
+  await gitIn(top, commit ? ['update-ref', ref, commit] : ['update-ref', '-d', ref]);
+}
+
+/** Commits a tree's files as they are. With nothing new, it gives the only parent. */
+export async function commitFiles(
+  cwd: string,
+  parents: string[],
+  message: string,
+  env = {},
+): Promise<string> {
+  await gitIn(cwd, ['add', '--all'], env);
+  const [tree, before] = await Promise.all([
+    gitIn(cwd, ['write-tree'], env),
+    parents.length === 1 && gitIn(cwd, ['rev-parse', `${parents[0]}^{tree}`]),
+  ]);
+  if (tree === before) return parents[0] as string;
+  const lineage = parents.flatMap((parent) => ['-p', parent]);
+  return gitIn(cwd, [
+    'commit-tree',
+    '--no-gpg-sign',
+    ...lineage,
+    '-m',
+    message.replaceAll('\0', ''),
+    tree,
+  ]);
+}
+
+/** The person's present state, uncommitted work included, through a copy of their index. */
+export async function snapshot({ top, own }: GitFolders, scratch: string): Promise<string> {
+  const index = join(scratch, 'index');
+  await Promise.all([index, `${index}.lock`].map((file) => rm(file, { force: true })));
+  await copyFile(join(own, 'index'), index).catch(undefinedIfMissing);
+  const head = await commitOf(top, 'HEAD');
+  const commit = await commitFiles(
+    top,
+    head ? [head] : [],
+    'Uncommitted work, as the fleet found it',
+    { GIT_INDEX_FILE: index },
+  );
+  await rm(index, { force: true });
+  return commit;
+}
+
+/** The outermost files and folders that git ignores. A folder ends in `/`. */
+export async function ignoredIn(cwd: string): Promise<string[]> {
+  const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+  return recordsOf(await git(args, { cwd }));
+}
