@@ -33,6 +33,7 @@ export async function bundleServer(): Promise<void> {
       oxagen: 'server/cli/launch.ts',
       server: 'server/rpc/main.ts',
       daemon: 'server/daemon/main.ts',
+      detached: 'server/daemon/detached.ts',
       rerun: 'server/rpc/rerun-process.ts',
     },
     outdir: 'dist',

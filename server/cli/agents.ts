@@ -1,6 +1,6 @@
 // `oxagen agents`: a fleet in this terminal.
 import { fleetRequest } from '../workflows/fleet/command.ts';
-import { type FleetRequest, runFleet } from '../workflows/fleet/fleet.ts';
+import { type FleetRequest, newFleetId, runFleet } from '../workflows/fleet/fleet.ts';
 import { type Arguments, usageFailure } from './arguments.ts';
 import { commandHost } from './host.ts';
 import { runOneShot } from './one-shot.ts';
@@ -13,6 +13,7 @@ export function runFleetHere(
   request: FleetRequest,
 ): Promise<number> {
   const isResumed = 'resume' in request;
+  if (isResumed || !request.isPlanOnly) report.fleetId = isResumed ? request.resume : request.id;
   return runOneShot(args, report, {
     text: `/fleet ${isResumed ? `resume ${request.resume}` : request.goal}`,
     workflow: (turn) => runFleet(turn, request),
@@ -21,12 +22,13 @@ export function runFleetHere(
   });
 }
 
-export async function requestOf(args: Arguments): Promise<FleetRequest> {
+async function requestOf(args: Arguments): Promise<FleetRequest> {
   const { root } = await commandHost(args);
   const flags = { ...args, readonly: args.mode === 'readonly' };
   if (args['dry-run'] && args.tasks) throw usageFailure('--dry-run plans a goal.');
   return {
     ...(await fleetRequest(root, args.words.join(' '), flags)),
+    id: newFleetId(),
     isPlanOnly: args['dry-run'],
   };
 }

@@ -42,6 +42,7 @@ Verbs:
   daemon start|status|stop          Keep code graphs warm, and index in the background
   agents GOAL | --tasks FILE        Several agents at once, each in a worktree. Also --concurrency N,
                                     --no-isolate, --readonly, --task ID, --dry-run, --yes
+  fleet dispatch GOAL               The same, detached: it runs on in the daemon
   fleet ls|watch|resume|clean [ID]  This folder's fleets, from any terminal
   fleet send ID TEXT | cancel ID    With --task, for one task only
   share [ID]                        Write a conversation as a web page; nothing is uploaded
@@ -107,6 +108,7 @@ const OPTIONS = {
   tasks: { type: 'string' },
   task: { type: 'string' },
   'no-isolate': { type: 'boolean' },
+  detach: { type: 'boolean' },
   'dry-run': { type: 'boolean' },
   transport: { type: 'string' },
   env: { type: 'string', multiple: true },

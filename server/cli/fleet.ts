@@ -51,6 +51,9 @@ function order(
 }
 
 const ACTIONS: Record<string, Action> = {
+  async dispatch(_root, args, report) {
+    return (await import('./agents.ts')).agentsVerb({ ...args, detach: true }, 'agents', report);
+  },
   async ls(root, { words: [id], json }) {
     const fleets = id ? [fleetNamed(root, id)] : listFleets(root);
     if (json) printJson(id ? fleets[0] : fleets);
@@ -85,7 +88,10 @@ const ACTIONS: Record<string, Action> = {
   cancel: async (root, args) => order(root, args, true),
   async resume(root, args, report) {
     const { id } = fleetNamed(root, args.words[0]);
-    return (await import('./agents.ts')).runFleetHere(args, report, { resume: id });
+    return (await import('./agents.ts')).runFleetHere(args, report, {
+      resume: id,
+      isDetached: args.detach,
+    });
   },
   async clean(root, { words: [id], json, force = false }) {
     const { cleanFleets } = await import('../workflows/fleet/clean.ts');

@@ -38,6 +38,7 @@ function verdictLines(verdict: Verdict): string {
 export class Report {
   /** Set once the conversation is stored. */
   conversationId: string | undefined;
+  fleetId: string | undefined;
   /** Progress then includes each call's diff and output. */
   isVerbose: boolean | undefined;
   private readonly calls = new Map<string, ToolCall>();
@@ -120,9 +121,18 @@ export class Report {
   }
 
   finish({ status, problem }: TurnEnd, text = this.answer): void {
-    const { costUsd, conversationId, verdict } = this;
+    const { costUsd, conversationId, fleetId, verdict } = this;
     if (this.isJson)
-      printJson({ type: 'result', status, text, costUsd, conversationId, problem, verdict });
+      printJson({
+        type: 'result',
+        status,
+        text,
+        costUsd,
+        conversationId,
+        fleetId,
+        problem,
+        verdict,
+      });
     else if (text) process.stdout.write(`${process.stdout.isTTY ? inert(text) : text}\n`);
     if (problem) tellProblem(problem, conversationId && `${this.flags} --resume ${conversationId}`);
   }

@@ -1,4 +1,5 @@
 // What the daemon does for callers. It has no settings, keys or trust of its own.
+import { runDetached } from './fleet.ts';
 import { searchGraph, updateGraph } from './graph.ts';
 import type { Caller } from './serve.ts';
 import type { Workload } from './workload.ts';
@@ -13,4 +14,5 @@ export type Service<Input = never> = (
 export const SERVICES = new Map<string, Service>([
   ['graph/update', updateGraph],
   ['graph/search', searchGraph],
+  ['fleet/run', runDetached],
 ]);

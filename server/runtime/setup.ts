@@ -13,7 +13,6 @@ import { gatherKeys, type Keyring } from '../config/keys.ts';
 import { memberAt } from '../config/schema.ts';
 import { openSteering } from '../config/steering/open.ts';
 import type { Steering } from '../config/steering/published.ts';
-import { isInside } from '../core/paths.ts';
 import type { Network } from '../models/http.ts';
 import type { Access } from '../models/route.ts';
 import type { Throttle } from '../models/throttle.ts';
@@ -23,7 +22,6 @@ import type { Problem } from '../protocol/problem.ts';
 import { PROVIDER_IDS } from '../protocol/providers.ts';
 import type { EditorState } from '../protocol/rpc.ts';
 import { storedSecrets } from '../workspace/credentials.ts';
-import { projectFolders } from '../workspace/places.ts';
 import type { DebugLog } from './debug-log.ts';
 import { deviceSettingsOf } from './device-settings.ts';
 import type { TurnPlugins } from './plugin-hooks.ts';
@@ -40,6 +38,12 @@ export interface Host extends EditorState, ConfigurationRequest {
   isDebugging?: boolean;
 }
 
+/** What a setup was loaded from. */
+export interface Origin {
+  host: Host;
+  choices: Settings[];
+}
+
 export interface Setup extends Configuration, Keyring {
   access: Access;
   network: Network;
@@ -53,8 +57,7 @@ export interface Setup extends Configuration, Keyring {
   isSealed?: boolean;
   /** Shared by the agents of a fleet. */
   throttle?: Throttle;
-  /** The same choices for another turn, in a worktree of the project or with none here. */
-  within(worktree: string | undefined, more: Settings): Promise<Setup>;
+  origin: Origin;
   /** What is published for this repository. Absent when nothing is. */
   steering?: Steering;
   /** Absent while debugging is off. */
@@ -78,19 +81,6 @@ function noticesOf({ files, variablesUsed }: Configuration): string[] {
     ...findings,
     ...unset.map(([name]) => `The settings use the variable ${name}, which is not set.`),
   ].slice(0, MOST_NOTICES);
-}
-
-function hostInCopy(host: Host, root: string): Host {
-  const [[project = ''], [copy = '']] = [projectFolders(host.root ?? root), projectFolders(root)];
-  const { committedText } = host;
-  const atOrigin = (path: string): string =>
-    isInside(copy, path) ? project + path.slice(copy.length) : path;
-  return {
-    ...host,
-    root,
-    copyOf: project,
-    committedText: committedText && ((path) => committedText(atOrigin(path))),
-  };
 }
 
 /** Throws when a settings file is broken. `choices` are flags or picks in the panel. */
@@ -151,8 +141,7 @@ export async function loadSetup(host: Host, choices: Settings[] = []): Promise<S
     isFolderTrusted,
     copyOf: host.copyOf,
     isSealed: host.isSealed,
-    within: (worktree, more) =>
-      loadSetup(worktree ? hostInCopy(host, worktree) : host, [...choices, more]),
+    origin: { host, choices },
     steering,
     notices,
     definitions(kind) {

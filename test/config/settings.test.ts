@@ -31,7 +31,7 @@ describe('checking a settings file', () => {
     ['{"permisions": {}}', 'error', '"permisions"', /Did you mean "permissions"/],
     ['{"model": "a", "model": "b"}', 'error', '"model"', /set twice/],
     ['{"model": "a" "effort": "low"}', 'error', '"effort"', /comma is missing/],
-    ['{"dispatchMode": true}', 'info', '"dispatchMode"', /no effect/],
+    ['{"agents": {"a": {"color": "red"}}}', 'info', '"color"', /no effect/],
     ['[]', 'error', '[]', /must be an object/],
     ['['.repeat(100_000), 'error', '', /nested too deeply/],
   ]) {

@@ -22,7 +22,7 @@ export const builtInCommands = (): Definition[] => [
   }),
   command('fleet', {
     description: 'Plan a goal into tasks, and have several agents do them at once.',
-    'argument-hint': '[--concurrency N] [--no-isolate] [--readonly] goal | resume [id]',
+    'argument-hint': '[--concurrency N] [--no-isolate] [--readonly] [--detach] goal | resume [id]',
   }),
   command(
     'init',

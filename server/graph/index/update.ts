@@ -49,23 +49,30 @@ async function headOf(cwd: string): Promise<string> {
   return known ? String(await git(args, { cwd, accepts: () => true })).trim() : '';
 }
 
+async function unchangedOf(
+  root: string,
+  rows: { path: string; stamp: string }[],
+): Promise<Set<string>> {
+  const unchanged = new Set<string>();
+  for (const [index, { path, stamp }] of rows.entries()) {
+    if (index % FILES_A_BREATH === FILES_A_BREATH - 1) await breathe();
+    if (stamp === stampOf(`${root}/${path}`)) unchanged.add(path);
+  }
+  return unchanged;
+}
+
 /** Forgets the files that are gone or denied, and gives those that must be read. */
 async function stalePaths(store: Store, root: string, rules: ReadRules): Promise<string[]> {
-  const listing = listWorkspace(root);
   const rows = store.rows<{ path: string; stamp: string }>('select path, stamp from files');
-  const unseen = new Map(rows.map(({ path, stamp }) => [path, stamp]));
+  const [listed, current] = await Promise.all([listWorkspace(root), unchangedOf(root, rows)]);
+  const unseen = new Set(rows.map(({ path }) => path));
   const areRulesNew = store.note('rules') !== rules.key;
-  const stale: string[] = [];
-  const listed = await listing;
-  for (const [index, path] of listed.entries()) {
-    if (index % FILES_A_BREATH === FILES_A_BREATH - 1) await breathe();
-    if (!unseen.has(path) || unseen.get(path) !== stampOf(`${root}/${path}`)) stale.push(path);
-  }
+  const stale = listed.filter((path) => !current.has(path));
   const denied = new Set(await rules.denied(areRulesNew ? listed : stale));
   for (const path of listed) if (!denied.has(path)) unseen.delete(path);
   if (areRulesNew || unseen.size > 0) {
     store.transaction(() => {
-      for (const path of unseen.keys()) store.run('delete from files where path = ?', path);
+      for (const path of unseen) store.run('delete from files where path = ?', path);
       store.setNote('rules', rules.key);
     });
   }

@@ -13,6 +13,7 @@ import type { Mode } from '../../protocol/modes.ts';
 import type { Conduct, Workflow } from '../../runtime/conduct.ts';
 import { startTurn } from '../../runtime/turn.ts';
 import { runPipeline } from '../pipeline/pipeline.ts';
+import { setupLike } from './crew-setup.ts';
 
 export interface Assignment {
   /** One that has begun goes on from where it stopped. */
@@ -94,7 +95,7 @@ export class Crew {
       const last = file.entries.at(-1);
       // A crash may have come between its end and the record of that.
       if (last?.type === 'end' && isFinished(last.status)) return outcomeOf(file.entries, last);
-      const setup = await lead.setup.within(root, { confirmScope: false, ...settings });
+      const setup = await setupLike(lead.setup.origin, root, { confirmScope: false, ...settings });
       const { ended, endSession } = await startTurn({
         root: root ?? lead.context.root,
         conversationId,

@@ -6,13 +6,14 @@ import { DEFAULT_CONCURRENCY, type FleetTask } from '../../protocol/fleet.ts';
 import type { TurnEnd } from '../../protocol/log.ts';
 import type { Conduct } from '../../runtime/conduct.ts';
 import { decodeText } from '../../workspace/encoding.ts';
-import type { FleetRequest } from './fleet.ts';
+import type { FleetRequest, NewFleet } from './fleet.ts';
 import { tasksInFile } from './tasks.ts';
 
 const MOST_AT_ONCE = 64;
-const FLAG = /^--(?:(concurrency|tasks|task)[= ]+("[^"]*"|\S+)|(no-isolate|readonly))(?:\s+|$)/;
+const FLAG =
+  /^--(?:(concurrency|tasks|task)[= ]+("[^"]*"|\S+)|(no-isolate|readonly|detach))(?:\s+|$)/;
 const USAGE =
-  'Use: /fleet [--concurrency N] [--no-isolate] [--readonly] GOAL, or /fleet resume [ID].';
+  'Use: /fleet [--concurrency N] [--no-isolate] [--readonly] [--detach] GOAL, or /fleet resume [ID].';
 
 export interface FleetFlags {
   concurrency?: string;
@@ -20,6 +21,7 @@ export interface FleetFlags {
   task?: string;
   'no-isolate'?: boolean;
   readonly?: boolean;
+  detach?: boolean;
 }
 
 const usage = (message: string): Failure => new Failure({ code: 'usage', message, hint: USAGE });
@@ -36,7 +38,7 @@ export async function fleetRequest(
   root: string,
   goal: string,
   flags: FleetFlags,
-): Promise<FleetRequest> {
+): Promise<NewFleet & FleetRequest> {
   const concurrency = Number(flags.concurrency ?? DEFAULT_CONCURRENCY);
   if (!Number.isInteger(concurrency) || concurrency < 1 || concurrency > MOST_AT_ONCE)
     throw usage(`--concurrency must be a whole number from 1 to ${MOST_AT_ONCE}.`);
@@ -55,21 +57,38 @@ export async function fleetRequest(
     concurrency,
     isolate: !flags['no-isolate'],
     isReadonly: flags.readonly ?? false,
+    isDetached: flags.detach,
   };
 }
 
 export async function fleetCommand(turn: Conduct): Promise<TurnEnd> {
   const { runFleet } = await import('./fleet.ts');
   let rest = turn.typed;
-  const resume = /^resume(?:\s+([\da-f]{8}))?$/.exec(rest);
-  if (resume) return runFleet(turn, { resume: resume[1] });
   const flags: FleetFlags = {};
   for (let flag = FLAG.exec(rest); flag; flag = FLAG.exec(rest)) {
     const [whole, name, value, toggle = ''] = flag;
     Object.assign(flags, { [name ?? toggle]: value?.replace(/^"(.*)"$/, '$1') ?? true });
     rest = rest.slice(whole.length);
   }
+  const resume = /^resume(?:\s+([\da-f]{8}))?$/.exec(rest);
+  if (resume) return runFleet(turn, { resume: resume[1], isDetached: flags.detach });
   if (rest.startsWith('--'))
     throw usage(`${rest.split(/\s/, 1)[0]} is not an option, or lacks its value.`);
   return runFleet(turn, await fleetRequest(turn.context.root, rest, flags));
+}
+
+/** With `dispatchMode`, a message is a detached fleet of one task. */
+export async function dispatchMessage(turn: Conduct): Promise<TurnEnd> {
+  const { context, setup, text: goal = '' } = turn;
+  const [{ runFleet }, { listFleets }] = await Promise.all([
+    import('./fleet.ts'),
+    import('./store.ts'),
+  ]);
+  const running = listFleets(context.root).filter(({ status }) => status === 'running').length;
+  if (running >= (setup.settings.dispatchMaxConcurrent ?? DEFAULT_CONCURRENCY)) {
+    const message = `${running} detached runs are at work, which is as many as dispatchMaxConcurrent allows.`;
+    throw new Failure({ code: 'busy', message, hint: 'Wait for one, or raise that setting.' });
+  }
+  const request = await fleetRequest(context.root, goal, { detach: true });
+  return runFleet(turn, { ...request, tasks: [{ id: 'message', prompt: goal }] });
 }

@@ -22,7 +22,6 @@ import { Worktrees } from './worktrees.ts';
 const SOURCE = 'the fleet';
 
 export interface NewFleet extends FleetOptions {
-  /** For a caller that must know it before the fleet starts. */
   id?: string;
   goal: string;
   /** Without them, the goal is planned. */
@@ -31,12 +30,16 @@ export interface NewFleet extends FleetOptions {
   isPlanOnly?: boolean;
 }
 
-export type FleetRequest = NewFleet | { resume: string | undefined };
+export type FleetRequest = (NewFleet | { resume: string | undefined }) & { isDetached?: boolean };
 
 export const newFleetId = (): string => randomBytes(4).toString('hex');
 
-function resumed({ context, safeguards }: Conduct, id: string | undefined): FleetState {
+function resumed({ context, parts, safeguards }: Conduct, id: string | undefined): FleetState {
   const state = fleetNamed(context.root, id);
+  if (parts.mode() === 'readonly' && !state.isReadonly) {
+    const message = `The fleet ${state.id} changes files, and the mode is readonly.`;
+    throw new Failure({ code: 'usage', message, hint: 'Choose another mode.' });
+  }
   // Its own conversation has that cost already, unless a crash came before the report.
   if (state.status === 'interrupted' || state.conversationId !== context.conversationId)
     safeguards.spentElsewhereUsd += totalCost(state) ?? 0;
@@ -52,18 +55,23 @@ function resumed({ context, safeguards }: Conduct, id: string | undefined): Flee
   };
 }
 
-function started({ context, parts }: Conduct, request: NewFleet, tasks: FleetTask[]): FleetState {
+const onlyReads = ({ parts }: Conduct, { isReadonly }: NewFleet): boolean =>
+  isReadonly || parts.mode() === 'readonly';
+
+/** Agents that only read need no copy. */
+const isIsolated = (turn: Conduct, request: NewFleet): boolean =>
+  request.isolate && !onlyReads(turn, request);
+
+function started(turn: Conduct, request: NewFleet, tasks: FleetTask[]): FleetState {
   const { id = newFleetId(), goal, concurrency, only } = request;
-  const isReadonly = request.isReadonly || parts.mode() === 'readonly';
   return {
     id,
     goal,
     concurrency,
     only,
-    isReadonly,
-    // Agents that only read need no copy.
-    isolate: request.isolate && !isReadonly,
-    conversationId: context.conversationId,
+    isReadonly: onlyReads(turn, request),
+    isolate: isIsolated(turn, request),
+    conversationId: turn.context.conversationId,
     status: 'running',
     startedAt: Date.now(),
     tasks: tasks.map((task) => ({ ...task, status: 'waiting' })),
@@ -102,11 +110,17 @@ async function arrive({ context, parts }: Conduct, fleet: OwnedFleet): Promise<v
     await setBranch(repository, resultBranch(state));
 }
 
-async function runOwned(turn: Conduct, crew: Crew, fleet: OwnedFleet): Promise<TurnEnd> {
+async function runOwned(
+  turn: Conduct,
+  crew: Crew,
+  fleet: OwnedFleet,
+  onStart?: () => unknown,
+): Promise<TurnEnd> {
   const { state } = fleet;
   const isolation = state.isolate ? await isolationFor(turn, crew, fleet) : undefined;
   const schedule = new Schedule(turn, crew, fleet, isolation);
   await fleet.save();
+  onStart?.();
   turn.notify(`This is the fleet ${state.id}.`);
   await schedule.run();
 
@@ -120,18 +134,18 @@ async function runOwned(turn: Conduct, crew: Crew, fleet: OwnedFleet): Promise<T
   return { status: isDone && !state.unapplied?.length ? 'complete' : 'incomplete' };
 }
 
-export async function runFleet(turn: Conduct, request: FleetRequest): Promise<TurnEnd> {
+/** `onStart` is called once others can see the fleet. */
+export async function runFleet(
+  turn: Conduct,
+  request: FleetRequest,
+  onStart?: () => unknown,
+): Promise<TurnEnd> {
   const { root } = turn.context;
   const crew = new Crew(turn);
   let state: FleetState;
-  if ('resume' in request) {
-    state = resumed(turn, request.resume);
-    if (turn.parts.mode() === 'readonly' && !state.isReadonly) {
-      const message = `The fleet ${state.id} changes files, and the mode is readonly.`;
-      throw new Failure({ code: 'usage', message, hint: 'Choose another mode.' });
-    }
-  } else {
-    if (started(turn, request, []).isolate && !request.isPlanOnly) repositoryOf(root);
+  if ('resume' in request) state = resumed(turn, request.resume);
+  else {
+    if (isIsolated(turn, request) && !request.isPlanOnly) repositoryOf(root);
     const planned = request.tasks ?? (await planGoal(turn, crew, request.goal));
     const tasks = request.isPlanOnly ? undefined : await confirmPlan(turn, crew, planned);
     if (!tasks) {
@@ -143,11 +157,22 @@ export async function runFleet(turn: Conduct, request: FleetRequest): Promise<Tu
     }
     state = started(turn, request, tasks);
   }
+  if (request.isDetached) {
+    const { id, tasks } = state;
+    const settled =
+      'resume' in request ? { resume: id } : { ...request, id, tasks, isDetached: false };
+    await (await import('./detach.ts')).detach(turn, id, settled);
+    crew.report(
+      SOURCE,
+      `The fleet ${id} runs detached. Follow it with \`/hud\` or \`oxagen fleet watch ${id}\`.`,
+    );
+    return { status: 'complete' };
+  }
 
   const fleet = new OwnedFleet(root, state);
   let end: TurnEnd = { status: 'failed' };
   try {
-    end = await runOwned(turn, crew, fleet);
+    end = await runOwned(turn, crew, fleet, onStart);
     return end;
   } finally {
     state.status =

@@ -1,0 +1,64 @@
+import assert from 'node:assert/strict';
+import { globSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { DONE, fleetWorld, write } from '../support/fleet.ts';
+import { startServer } from '../support/language-client.ts';
+import { afterTest, jsonLines } from '../support/oxagen.ts';
+
+async function detachedWorld(...args) {
+  const place = await fleetWorld(...args);
+  afterTest(() => place.run(['daemon', 'stop']));
+  return place;
+}
+
+describe('a detached fleet', () => {
+  it('outlives its terminal, and after a crash goes on without repeating a task', async () => {
+    const [reached, killed] = [Promise.withResolvers(), Promise.withResolvers()];
+    const waits = () => reached.resolve() ?? killed.promise.then(() => DONE);
+    const place = await detachedWorld(
+      {},
+      { a: [write('a.txt', 'a')], b: { dependsOn: ['a'], steps: [write('b.txt', 'b'), waits] } },
+    );
+    const { code, stdout } = await place.run([
+      'fleet',
+      'dispatch',
+      ...place.agents.slice(1),
+      '--json',
+    ]);
+    assert.equal(code, 0);
+    const { fleetId } = jsonLines(stdout).at(-1);
+    await reached.promise;
+    assert.match((await place.json('daemon', 'status')).work.join(), new RegExp(fleetId));
+
+    const [lock] = globSync(join(place.home, `.oxagen/workspaces/*/fleets/${fleetId}/lock`));
+    const again = Promise.withResolvers();
+    reached.resolve = again.resolve;
+    process.kill(Number(readFileSync(lock, 'utf8')), 'SIGKILL');
+    await again.promise;
+    killed.resolve();
+    assert.equal((await place.run(['fleet', 'watch', fleetId])).code, 0);
+    assert.deepEqual([place.read('a.txt'), place.read('b.txt')], ['a', 'b']);
+    const ofFirst = place.model.requests.filter(
+      ({ body }) => body.messages[0].content[0].text === 'Task a',
+    );
+    assert.equal(ofFirst.length, 2);
+  });
+
+  it('is what a message becomes with dispatchMode, with the editor’s key, after the window has gone', async () => {
+    const closed = Promise.withResolvers();
+    const steps = [() => closed.promise.then(() => write('a.txt', 'a'))];
+    const place = await detachedWorld({}, { a: steps }, { settings: { dispatchMode: true } });
+    const environment = { ...place.environment, ANTHROPIC_API_KEY: undefined };
+    const { ask, next, child } = await startServer(
+      { ...place, environment },
+      { keys: { anthropic: place.model.key } },
+    );
+    await ask('send', { text: 'Task a' });
+    await ask('answer', { callId: (await next('approval')).callId, allow: true });
+    assert.equal((await next('end')).status, 'complete');
+    child.kill('SIGKILL');
+    closed.resolve();
+    assert.equal((await place.run(['fleet', 'watch'])).code, 0);
+    assert.equal(place.read('a.txt'), 'a');
+  });
+});
