@@ -16,11 +16,16 @@ export interface Similar {
 
 /** The indexes of the highest, highest first. */
 export function bestOf(scores: Float64Array, count: number, floor = 0): number[] {
-  const least = Math.max(floor, scores.toSorted().at(-Math.min(count, scores.length)) ?? 0);
   const best: number[] = [];
-  for (let index = 0; index < scores.length; index++)
-    if ((scores[index] as number) >= least && (scores[index] as number) > floor) best.push(index);
-  return best.sort((a, b) => (scores[b] as number) - (scores[a] as number)).slice(0, count);
+  let least = floor;
+  for (let index = 0; index < scores.length; index++) {
+    const score = scores[index] as number;
+    if (score <= least) continue;
+    const place = best.findLastIndex((other) => (scores[other] as number) >= score) + 1;
+    best.splice(place, 0, index);
+    if (best.length > count) least = scores[best.pop() as number] as number;
+  }
+  return best;
 }
 
 export function similarCommits({ corpus }: Search, terms: Weighted): Similar[] {
