@@ -51,6 +51,22 @@ class Cart extends \\Shop\\Base { function total() { return $this->sum(); } }
 function make() {}`,
 };
 
+/** A file, with the definitions, calls and imports that it has. */
+const IDIOMS = [
+  ['a.ts', "it('x', () => { const local = 1; function help() {} });", 'help', 'it'],
+  ['a.ts', "const A = class { 'a b'() {} z = function () {} };", 'A,A.a b,A.z'],
+  ['a.ts', "import x = require('y');", '', '', 'y'],
+  ['a.py', 'type T = int', 'T'],
+  ['a.go', 'package a\ntype A = B\nconst a, b = 1, 2\nfunc f() { F[int](1) }', 'A,a,b,f', 'F'],
+  ['a.rs', "impl<'a> T for &'a mut W<u8> { fn g() { assert!(h(1)); } }", 'W,W.g', 'assert,h'],
+  ['a.rs', 'use a::{b,\n  c};\nfn f() { v.iter().sum::<u8>(); }', 'f', 'iter,sum', 'a::{b, c}'],
+  ['a.cpp', 'template <class T> T Box<T>::get() { Box<int>::make(); }', 'Box.get', 'make'],
+  ['a.cpp', 'bool A::operator<(A a) {}\nclass B { int *at(); };', 'A.operator<,B,B.at'],
+  ['a.c', 'typedef int (*done)(int);\ntypedef struct s *handle;', 'done,handle'],
+  ['a.cs', 'using X = P.Q; class A { int k; void M() { a?.Go(); } }', 'A,A.k,A.M', 'Go', 'P.Q'],
+  ['a.java', 'interface I { int K = x.map(Foo::bar); }', 'I,I.K', 'bar,map'],
+];
+
 describe('outlines', () => {
   const outliner = new Outliner('dist/grammars');
   const parse = (path, text) => outliner.parse(grammarOf(path), text);
@@ -68,6 +84,14 @@ describe('outlines', () => {
       );
       assert.match(imports.join(), /^[^,]*money[^,]*$/);
       assert.deepEqual(new Map(calls).get('sum'), [lineOf(/sum(<int>)?\(/.exec(text)[0])]);
+    });
+  }
+
+  for (const [path, text, defined, called = '', imported = ''] of IDIOMS) {
+    it(`read ${JSON.stringify(text)}`, async () => {
+      const { symbols, imports, calls } = await parse(path, text);
+      const lists = [symbols.map(fullName), calls.map(([name]) => name).sort(), imports];
+      assert.deepEqual(lists.map(String), [defined, called, imported]);
     });
   }
 

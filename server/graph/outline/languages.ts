@@ -1,16 +1,19 @@
 // For each language, the tree-sitter patterns of what the graph holds.
 // A pattern that captures `@name` is a definition, and its other capture names the kind.
+// `@scope` is a body with no name, whose variables are local.
 // `@call`, `@import` and `@base` capture the name that is referred to.
 
 const SCRIPT = `
 (function_declaration name: (_) @name) @function
 (generator_function_declaration name: (_) @name) @function
 (class_declaration name: (_) @name) @class
+(variable_declarator name: (identifier) @name value: (class)) @class
 (method_definition name: (_) @name) @function
-(variable_declarator name: (identifier) @name value: [(arrow_function) (function_expression)]) @function
+(variable_declarator name: (identifier) @name value: [(arrow_function) (function_expression) (generator_function)]) @function
 (pair key: (property_identifier) @name value: [(arrow_function) (function_expression)]) @function
 (assignment_expression left: (member_expression property: (_) @name) right: [(arrow_function) (function_expression)]) @function
 (variable_declarator name: (identifier) @name) @variable
+(arguments [(arrow_function) (function_expression)] @scope)
 (call_expression function: [(identifier) @call (member_expression property: (_) @call)])
 (new_expression constructor: [(identifier) @call (member_expression property: (_) @call)])
 (import_statement source: (string (string_fragment) @import))
@@ -23,7 +26,7 @@ const JSX = `
 (jsx_self_closing_element name: (identifier) @call (#match? @call "^[A-Z]"))`;
 
 const JAVASCRIPT = `${SCRIPT}${JSX}
-(field_definition property: (_) @name value: (arrow_function)) @function
+(field_definition property: (_) @name value: [(arrow_function) (function_expression)]) @function
 (class_heritage [(identifier) @base (member_expression property: (_) @base)])`;
 
 const TYPESCRIPT = `${SCRIPT}
@@ -34,7 +37,8 @@ const TYPESCRIPT = `${SCRIPT}
 (function_signature name: (_) @name) @function
 (method_signature name: (_) @name) @function
 (abstract_method_signature name: (_) @name) @function
-(public_field_definition name: (_) @name value: (arrow_function)) @function
+(public_field_definition name: (_) @name value: [(arrow_function) (function_expression)]) @function
+(import_require_clause source: (string (string_fragment) @import))
 (extends_clause value: (_) @base)
 (implements_clause (_) @base)
 (extends_type_clause type: (_) @base)`;
@@ -43,6 +47,7 @@ const PYTHON = `
 (function_definition name: (_) @name) @function
 (class_definition name: (_) @name) @class
 (module (expression_statement (assignment left: (identifier) @name) @variable))
+(type_alias_statement . (type) @name) @type
 (class_definition superclasses: (argument_list [(identifier) (attribute) (subscript)] @base))
 (call function: [(identifier) @call (attribute attribute: (_) @call)])
 (import_statement name: [(dotted_name) @import (aliased_import name: (_) @import)])
@@ -55,11 +60,14 @@ const GO = `
 (type_spec name: (_) @name type: (interface_type)) @interface
 (type_spec name: (_) @name type: (struct_type)) @class
 (type_spec name: (_) @name) @type
-(const_spec name: (identifier) @name) @variable
-(var_spec name: (identifier) @name) @variable
+(type_alias name: (_) @name) @type
+(const_spec (identifier) @name) @variable
+(var_spec (identifier) @name) @variable
 (field_declaration !name type: (_) @base)
-(interface_type (type_elem (_) @base))
+(interface_type (type_elem . (_) @base .))
 (call_expression function: [(identifier) @call (selector_expression field: (_) @call)])
+(call_expression function: (index_expression operand: [(identifier) @call (selector_expression field: (_) @call)]))
+(type_conversion_expression type: (generic_type type: (_) @call))
 (import_spec path: (_) @import)`;
 
 const RUST = `
@@ -71,12 +79,14 @@ const RUST = `
 (union_item name: (_) @name) @type
 (type_item name: (_) @name) @type
 (trait_item name: (_) @name) @interface
-(impl_item type: (_) @name) @implementation
+(impl_item type: [(type_identifier) (scoped_type_identifier) (generic_type) (primitive_type)] @name) @implementation
+(impl_item type: [(reference_type type: (_) @name) (pointer_type type: (_) @name) (dynamic_type trait: (_) @name) (array_type element: (_) @name)]) @implementation
 (const_item name: (_) @name) @variable
 (static_item name: (_) @name) @variable
 (impl_item trait: (_) @base)
 (trait_item bounds: (trait_bounds (_) @base))
-(call_expression function: [(identifier) @call (field_expression field: (_) @call) (scoped_identifier name: (_) @call) (generic_function function: (_) @call)])
+(call_expression function: [(identifier) @call (field_expression field: (_) @call) (scoped_identifier name: (_) @call) (generic_function function: [(identifier) @call (field_expression field: (_) @call) (scoped_identifier name: (_) @call)])])
+(token_tree (identifier) @call . (token_tree . "("))
 (macro_invocation macro: (identifier) @call)
 (use_declaration argument: (_) @import)
 (mod_item name: (_) @import !body)`;
@@ -90,10 +100,12 @@ const JAVA = `
 (method_declaration name: (_) @name) @function
 (constructor_declaration name: (_) @name) @function
 (field_declaration declarator: (variable_declarator name: (_) @name)) @variable
+(constant_declaration declarator: (variable_declarator name: (_) @name)) @variable
 (superclass (_) @base)
 (super_interfaces (type_list (_) @base))
 (extends_interfaces (type_list (_) @base))
 (method_invocation name: (_) @call)
+(method_reference "::" (identifier) @call)
 (object_creation_expression type: (_) @call)
 (import_declaration (scoped_identifier) @import)`;
 
@@ -108,24 +120,30 @@ const C_SHARP = `
 (constructor_declaration name: (_) @name) @function
 (local_function_statement name: (_) @name) @function
 (property_declaration name: (_) @name) @variable
+(field_declaration (variable_declaration (variable_declarator name: (_) @name))) @variable
 (base_list [(identifier) (generic_name) (qualified_name)] @base)
-(invocation_expression function: [(identifier) @call (generic_name) @call (member_access_expression name: (_) @call)])
+(invocation_expression function: [(identifier) @call (generic_name) @call (member_access_expression name: (_) @call) (conditional_access_expression (member_binding_expression name: (_) @call))])
 (object_creation_expression type: (_) @call)
-(using_directive [(qualified_name) (identifier)] @import)`;
+(using_directive [(qualified_name) (identifier)] @import .)`;
 
 const CPP = `
 (function_definition declarator: [
   (function_declarator declarator: (_) @name)
   (_ (function_declarator declarator: (_) @name))
   (_ (_ (function_declarator declarator: (_) @name)))]) @function
-(field_declaration declarator: (function_declarator declarator: (field_identifier) @name)) @function
+(field_declaration declarator: [
+  (function_declarator declarator: (field_identifier) @name)
+  (_ (function_declarator declarator: (field_identifier) @name))]) @function
 (preproc_function_def name: (_) @name) @function
 (preproc_def name: (_) @name value: (_)) @variable
 (class_specifier name: (_) @name body: (_)) @class
 (struct_specifier name: (_) @name body: (_)) @class
 (union_specifier name: (_) @name body: (_)) @type
 (enum_specifier name: (_) @name body: (_)) @type
-(type_definition declarator: (type_identifier) @name) @type
+(type_definition declarator: [
+  (type_identifier) @name
+  (pointer_declarator (type_identifier) @name)
+  (function_declarator (parenthesized_declarator (pointer_declarator (type_identifier) @name)))]) @type
 (alias_declaration name: (_) @name) @type
 (base_class_clause [(type_identifier) (qualified_identifier) (template_type)] @base)
 (call_expression function: [(identifier) @call (field_expression field: (_) @call) (qualified_identifier) @call (template_function name: (_) @call)])

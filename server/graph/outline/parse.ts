@@ -9,6 +9,7 @@ import type { Calls, CodeSymbol, Outline, SymbolKind } from './outline.ts';
 /** A file that takes longer is searched as plain text. */
 const PATIENCE_MS = 5000;
 const OWNERS: SymbolKind[] = ['class', 'interface', 'type', 'implementation'];
+const PIECE = /operator(?:\(\)|\[\]|[-+*/%^&|~!=<>,]+)|[\p{L}\p{N}_$~#?!]+|[<[()\]>]/gu;
 
 interface Found extends CodeSymbol {
   start: number;
@@ -19,17 +20,28 @@ export interface Parsed extends Outline {
   calls: Calls;
 }
 
-/** `a::b::C<T>` gives a, b and C. */
-const partsOf = ({ text }: Node): string[] =>
-  text.replace(/(?<=\w)[<[(].*/s, '').match(/[\p{L}\p{N}_$~#?!]+/gu) ?? [text];
+/** `a::B<T>::c` gives a, B and c. */
+function partsOf({ text, type }: Node): string[] {
+  if (type === 'string') return [text.slice(1, -1)];
+  const parts: string[] = [];
+  let depth = 0;
+  for (const [piece] of text.matchAll(PIECE)) {
+    // A bracket before any name, as in `[Symbol.iterator]`, holds the name.
+    if ('<[('.includes(piece)) depth += Math.sign(parts.length);
+    else if ('>])'.includes(piece)) depth = Math.max(0, depth - 1);
+    else if (depth === 0) parts.push(piece);
+  }
+  return parts.length > 0 ? parts : [text];
+}
 
 function definitionIn({ captures }: QueryMatch): Found | undefined {
   const nodeOf = (wanted: string): Node | undefined =>
     captures.find(({ name }) => name === wanted)?.node;
   const whole = captures.find(({ name }) => name !== 'name' && name !== 'owner');
   const [named, owner] = [nodeOf('name'), nodeOf('owner')];
-  if (!named || !whole) return undefined;
+  if (!whole) return undefined;
   const { startIndex: start, endIndex: end, endPosition } = whole.node;
+  if (!named) return { name: '', kind: 'function', line: 0, endLine: 0, start, end };
   const parts = partsOf(named);
   const line = named.startPosition.row + 1;
   return {
@@ -43,7 +55,7 @@ function definitionIn({ captures }: QueryMatch): Found | undefined {
   };
 }
 
-/** Gives each its owner, and leaves out local variables. */
+/** Gives each its owner, and leaves out local variables and the scopes, which have no name. */
 function nested(found: Found[]): Found[] {
   const open: Found[] = [];
   const isGeneral = ({ kind }: Found): number => Number(kind === 'variable' || kind === 'type');
@@ -59,7 +71,7 @@ function nested(found: Found[]): Found[] {
     if (isMember) symbol.owner ??= outer.name;
     if (symbol.owner && symbol.kind === 'function') symbol.kind = 'method';
     open.push(symbol);
-    return true;
+    return symbol.name !== '';
   });
 }
 
@@ -74,7 +86,7 @@ function outlineOf(matches: QueryMatch[]): Parsed {
     if (definition) found.push(definition);
     else if (reference?.name === 'base') bases.push(reference.node);
     else if (reference?.name === 'import')
-      imports.add(reference.node.text.replace(/^["<`]|[">`]$/g, ''));
+      imports.add(reference.node.text.replace(/^["<`]|[">`]$/g, '').replace(/\s+/g, ' '));
     else if (reference) {
       const name = partsOf(reference.node).at(-1) ?? '';
       const line = reference.node.startPosition.row + 1;
