@@ -13,6 +13,8 @@ export interface Commit {
   message: string;
   /** From the workspace's root. */
   paths: string[];
+  /** The files that its subject may mean by a bare name. */
+  named?: string[];
 }
 
 export interface History {
@@ -54,6 +56,22 @@ export function historyOf(commits: Commit[]): History {
   return { commits, words: vectorOf(pairs) };
 }
 
+const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{N}_.-]*[\p{L}\p{N}_]/gu) ?? [];
+
+async function withNamedFiles(cwd: string, commits: Commit[]): Promise<Commit[]> {
+  const tracked = recordsOf(
+    await git(['ls-tree', '-r', '-z', '--name-only', 'HEAD'], { cwd, env }),
+  );
+  // A name with spaces goes by its last word.
+  const byName = Map.groupBy(tracked, (path) => wordsIn(path).at(-1));
+  return commits.map((commit) => {
+    const named = wordsIn(commit.message.split('\n', 1)[0] ?? '')
+      .filter((word) => word.includes('.'))
+      .flatMap((word) => byName.get(word) ?? []);
+    return { ...commit, named: named.length > 0 ? named : undefined };
+  });
+}
+
 /** Only the commits that `before` lacks are read. */
 export async function readHistory(cwd: string, before: Commit[]): Promise<History> {
   const args = ['rev-list', '--no-merges', `--max-count=${MOST_COMMITS}`, 'HEAD', '--'];
@@ -64,5 +82,6 @@ export async function readHistory(cwd: string, before: Commit[]): Promise<Histor
     ids.filter((id) => !known.has(id)),
   ))
     known.set(commit.id, commit);
-  return historyOf(ids.map((id) => known.get(id) ?? { id, message: '', paths: [] }));
+  const commits = ids.map((id) => known.get(id) ?? { id, message: '', paths: [] });
+  return historyOf(await withNamedFiles(cwd, commits));
 }

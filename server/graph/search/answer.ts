@@ -41,7 +41,11 @@ function decisionsOf(search: Search, results: GraphHit[], mayRead: MayRead): Pri
   const found = new Set(results.map(({ path }) => path));
   const subjectOf = ({ message }: Commit): string => shorten(message.split('\n', 1)[0] ?? '', 120);
   const isOpen = (commit: Commit): boolean =>
-    [...commit.paths, ...(subjectOf(commit).match(/[\w./-]*[./][\w-]+/g) ?? [])].every(mayRead);
+    [
+      ...commit.paths,
+      ...(commit.named ?? []),
+      ...(subjectOf(commit).match(/[\w./-]*[./][\w-]+/g) ?? []),
+    ].every(mayRead);
   return similarCommits(search, weighted(Facet.word, search.clues.titleWords))
     .filter(
       ({ commit, score }) =>
