@@ -1,10 +1,21 @@
 import assert from 'node:assert/strict';
-import { closeSync, globSync, openSync, readFileSync, rmSync, statSync, writeSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import {
+  closeSync,
+  cpSync,
+  globSync,
+  openSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+  writeSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { cluesOf } from '../../server/graph/search/clues.ts';
 import { commit, gitIn, importWorld } from '../support/importing.ts';
 import { runCalls } from '../support/oxagen.ts';
-import { call } from '../support/project.ts';
+import { call, scratchFolder } from '../support/project.ts';
 
 const SHOP = {
   '.gitignore': 'build/\n',
@@ -115,6 +126,41 @@ describe('the code graph', () => {
     assert.doesNotMatch(requests.at(-1).results[2], /function convert/);
     assert.doesNotMatch(JSON.stringify(await place.search('convert money')), /money\.ts/);
     assert.ok(!readFileSync(place.indexFile()).includes('hunter2'));
+  });
+
+  it('gives no commit whose subject names a denied file, even without its folder', async () => {
+    const place = await shop();
+    commit(place.root, { 'secrets/merger.py': '', 'secrets/acme deal.txt': '' });
+    for (let filler = 0; filler < 20; filler++) commit(place.root, { 'log.txt': `${filler}` });
+    for (const source of ['merger.py.', '"acme deal.txt"', 'cart.ts']) {
+      place.write({ 'src/tenant.py': `# quokka narwhal wombat ${source.length}` });
+      const subject = `Take quokka, narwhal, wombat, ibex, lemur and okapi from ${source}`;
+      gitIn(place.root, 'commit', '--all', `--message=${subject}`);
+    }
+    const subjects = async () =>
+      (await place.search('quokka narwhal wombat ibex lemur okapi')).commits.map(({ subject }) =>
+        subject.split(' from ').pop(),
+      );
+    assert.equal((await subjects()).length, 3);
+    place.write({ '.oxagen/settings.json': { permissions: { deny: ['Read(secrets/**)'] } } });
+    assert.deepEqual(await subjects(), ['cart.ts']);
+  });
+
+  it('reads as plain text a file that ends its parser, and loses no other', async () => {
+    const place = await shop();
+    // Parsing Python fails in this copy of the program, whose grammar is damaged.
+    const dist = join(scratchFolder(), 'dist');
+    cpSync('dist', dist, { recursive: true });
+    writeFileSync(join(dist, 'grammars/tree-sitter-python.wasm'), 'damaged');
+    execFileSync(process.execPath, [join(dist, 'oxagen.cjs'), 'graph', 'index'], {
+      cwd: place.root,
+      env: { PATH: process.env.PATH, HOME: place.home },
+      stdio: 'pipe',
+    });
+    const first = async (query) => (await place.search(query)).results[0];
+    const { path, kind } = await first('enforce_isolation');
+    assert.deepEqual([path, kind], ['src/tenant.py', 'file']);
+    assert.equal((await first('GiftCart')).kind, 'class');
   });
 
   it('gives a lookup its leads, and holds up no turn while there is no index', async () => {

@@ -27,7 +27,12 @@ function bytesOf(path: string): Buffer {
 }
 
 /** Does the slow part, and gives the writing, which holds the lock. */
-async function analyse(store: Store, root: string, path: string): Promise<() => void> {
+async function analyse(
+  store: Store,
+  root: string,
+  path: string,
+  isPlainText = false,
+): Promise<() => void> {
   // Taken first, so that a change during the read is noticed next time.
   const stamp = stampOf(join(root, path)) ?? '';
   const bytes = bytesOf(join(root, path));
@@ -39,8 +44,9 @@ async function analyse(store: Store, root: string, path: string): Promise<() => 
 
   const text = (await decodeText(bytes))?.text.replace(/\r\n?/g, '\n') ?? '';
   const isWritten = text.length < LONGEST_USUAL_LINE * (text.split('\n').length + 10);
-  const grammar = isWritten ? grammarOf(path) : undefined;
-  const parsed = grammar && (await outliner.parse(grammar, text));
+  const grammar = isWritten && !isPlainText ? grammarOf(path) : undefined;
+  // A parser that has failed leaves its memory in no known state, so the pool starts another.
+  const parsed = grammar && (await outliner.parse(grammar, text).catch(() => process.exit(1)));
   const { whole, length, passages, extents } = vectorsOf(path, isWritten ? text : '', parsed);
   const { symbols = [], imports = [], calls = [] } = parsed ?? {};
   const details = [
@@ -80,7 +86,8 @@ async function perform(job: Job): Promise<void> {
   try {
     if ('head' in job) return await updateHistory(store, job.root, job.head);
     const writes: (() => void)[] = [];
-    for (const path of job.paths) writes.push(await analyse(store, job.root, path));
+    for (const path of job.paths)
+      writes.push(await analyse(store, job.root, path, job.isPlainText));
     store.transaction(() => {
       for (const write of writes) write();
     });

@@ -1,6 +1,6 @@
 // What an indexing process is asked, and what it answers.
 
-export type Work = { paths: string[] } | { head: string };
+export type Work = { paths: string[]; isRetry?: boolean; isPlainText?: boolean } | { head: string };
 export type Job = Work & { root: string; file: string };
 
 export interface Outcome {

@@ -2,6 +2,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { availableParallelism, constants, setPriority } from 'node:os';
 import { join } from 'node:path';
+import { Failure } from '../../core/failure.ts';
 import type { Job, Outcome } from './jobs.ts';
 
 const MOST_PROCESSES = Math.min(availableParallelism(), 4);
@@ -37,26 +38,49 @@ function giveBack(child: ChildProcess, isWorthKeeping: boolean): void {
   else spare = { child, timer: setTimeout(() => child.kill(), IDLE_MS).unref() };
 }
 
-function ask(child: ChildProcess, job: Job): Promise<void> {
+/** False when the process ended before it answered. */
+function ask(child: ChildProcess, job: Job): Promise<boolean> {
   return new Promise((resolve, reject) => {
-    const onEnd = (): void => settle({ error: { message: 'The indexing process ended.' } });
-    function settle({ error }: Outcome): void {
+    const onEnd = (): void => settle();
+    function settle(outcome?: Outcome): void {
       child.off('message', settle).off('exit', onEnd).off('error', onEnd);
-      if (error) reject(Object.assign(new Error(error.message), error));
-      else resolve();
+      if (outcome?.error) reject(Object.assign(new Error(outcome.error.message), outcome.error));
+      else resolve(outcome !== undefined);
     }
     child.on('message', settle).on('exit', onEnd).on('error', onEnd).send(job);
   });
 }
 
+/** Narrows down the file that ends its process, and then reads that one without a parser. */
+function retriesOf(job: Job): Job[] {
+  // The history is asked for again at the next update.
+  if (!('paths' in job)) return [];
+  if (job.isPlainText) {
+    throw new Failure({
+      code: 'storage',
+      message: `The indexing process keeps ending, last at ${job.paths[0]}.`,
+      hint: 'Check that the machine has memory to spare. What was indexed so far is kept.',
+    });
+  }
+  return job.paths.map((path) => ({
+    ...job,
+    paths: [path],
+    isPlainText: job.isRetry,
+    isRetry: true,
+  }));
+}
+
 export async function runJobs(jobs: Job[], onDone: (job: Job) => void): Promise<void> {
   const waiting = jobs.toReversed();
   async function work(): Promise<void> {
-    const child = take();
+    let child = take();
     try {
       for (let job = waiting.pop(); job; job = waiting.pop()) {
-        await ask(child, job);
-        onDone(job);
+        if (await ask(child, job)) onDone(job);
+        else {
+          waiting.push(...retriesOf(job));
+          child = take();
+        }
       }
     } finally {
       waiting.length = 0;
