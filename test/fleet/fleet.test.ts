@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readlinkSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { verdict } from '../support/engine.ts';
 import { DONE, edit, fleetWorld, statuses, write } from '../support/fleet.ts';
 import { call, writeFiles } from '../support/project.ts';
 
@@ -141,6 +142,45 @@ describe('a fleet', function () {
     assert.match(results[3], /42/);
     assert.equal(place.git('status', '--porcelain'), ' M lib/index.js');
     assert.deepEqual(place.branches(), []);
+  });
+
+  it('keeps an approved hook and a file that git ignores, and commits no key', async () => {
+    const hooks = {
+      PreToolUse: [
+        { matcher: 'bash', hooks: [{ type: 'command', command: 'echo no-shell >&2; exit 2' }] },
+      ],
+    };
+    const place = await fleetWorld(
+      { '.gitignore': 'out/', '.oxagen/settings.json': { hooks } },
+      {
+        t: [bash('true'), write('out/report.txt', 'kept')],
+        broken: [write('a.txt', 'a'), FAILURE],
+      },
+    );
+    place.write({ '.env': 'KEY=1', 'empty/x': '' });
+    place.git('init', 'empty');
+    assert.equal((await place.fleet()).code, 2);
+    await place.run(['trust']);
+    await place.fleet();
+    assert.ok(place.model.requests.some(({ results }) => /no-shell/.test(results[0])));
+    assert.equal(place.read('out/report.txt'), 'kept');
+    assert.doesNotMatch(place.git('ls-tree', '-r', place.branches()[0]), /\.env/);
+  });
+
+  it('has each task judged on its own diff, and merges none that is judged not done', async () => {
+    const env = { OXAGEN_PIPELINE: '', OXAGEN_MAX_REVISIONS: '0' };
+    const place = await fleetWorld(
+      {},
+      { good: [write('good.txt', 'fine')], bad: [write('bad.txt', 'sloppy')] },
+      { env },
+    );
+    const judge = ({ body }) =>
+      verdict(!JSON.stringify(body).includes('+sloppy'), { findings: ['It is sloppy.'] });
+    place.model.playAside(Array(6).fill(judge));
+    const { result } = await place.fleet();
+    assert.deepEqual(statuses(await place.latest()), { good: 'done', bad: 'failed' });
+    assert.match(result.text, /It is sloppy/);
+    assert.equal(place.git('status', '--porcelain'), '?? good.txt');
   });
 
   it('runs a set-up command, and skips what needs a task that failed', async () => {

@@ -11,6 +11,7 @@ import type { TurnEvent } from '../../protocol/events.ts';
 import { type Entry, isFinished, type TurnEnd, textOf } from '../../protocol/log.ts';
 import type { Mode } from '../../protocol/modes.ts';
 import type { Conduct, Workflow } from '../../runtime/conduct.ts';
+import { hasMcpServers } from '../../runtime/setup.ts';
 import { startTurn } from '../../runtime/turn.ts';
 import { runPipeline } from '../pipeline/pipeline.ts';
 import { setupLike } from './crew-setup.ts';
@@ -35,12 +36,17 @@ export interface Assignment {
 export interface Outcome extends TurnEnd {
   answer: string;
   verdict?: Verdict;
+  /** The files that it wrote with the edit tools. */
+  edited: string[];
 }
 
 function outcomeOf(entries: readonly Entry[], { status, problem }: TurnEnd): Outcome {
   const reply = entries.findLast((entry) => entry.type === 'reply');
   const verdict = entries.findLast((entry) => entry.type === 'verdict');
-  return { status, problem, answer: reply ? textOf(reply).trim() : '', verdict };
+  const edited = entries.flatMap((entry) =>
+    entry.type === 'change' && !entry.by ? entry.files.map(({ path }) => path) : [],
+  );
+  return { status, problem, edited, answer: reply ? textOf(reply).trim() : '', verdict };
 }
 
 export const addCost = (sum: number | null, event: TurnEvent): number | null => {
@@ -86,6 +92,7 @@ export class Crew {
       lead.signal,
       ...(assignment.signal ? [assignment.signal] : []),
     ]);
+    const running = new Map<string, () => void>();
     const workflow: Workflow = async (turn, execute) => {
       await prepare?.(turn);
       return runPipeline(turn, execute);
@@ -113,13 +120,17 @@ export class Crew {
         }),
         outerLimit: () => lead.safeguards.reached(),
         startsSession: true,
-        skipsUnapproved: true,
+        skipsUnapproved: lead.context.skipsUnapproved,
+        running,
         currentMode: () => this.modeFor(assignment),
         onEvent: (event) => this.hear(event, assignment),
         signal,
       });
       const end = await ended;
+      // Nobody is left to use a server that it started.
+      for (const stop of running.values()) stop();
       await endSession();
+      if (root && hasMcpServers(setup)) (await import('../../mcp/pool.ts')).serversFor(root, []);
       return outcomeOf(file.entries, end);
     } catch (error) {
       const end: TurnEnd = signal.aborted

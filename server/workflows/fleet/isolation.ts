@@ -127,7 +127,7 @@ export class Isolation {
   }
 
   /** Puts whatever it did on its branch, finished or not. */
-  async keep(task: TaskState, isFinished: boolean): Promise<void> {
+  async keep(task: TaskState, isFinished: boolean, edited: string[]): Promise<void> {
     const { state } = this.fleet;
     const { id, prompt, start = '' } = task;
     const title = `${id}: ${shorten(prompt.split('\n', 1)[0] ?? '', 60)}`;
@@ -135,6 +135,7 @@ export class Isolation {
       this.worktrees.topOf(id),
       [start],
       `${title}\n\n${shorten(prompt, 4000)}`,
+      edited,
     );
     const isAwaited = state.only !== undefined;
     // Another runner would take the branch for finished work, and start from it.

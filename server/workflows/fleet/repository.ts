@@ -1,7 +1,9 @@
 // A fleet's commits and branches. The person's index, HEAD, stash and configuration are only read.
-import { copyFile, rm } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { cp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Failure, undefinedIfMissing } from '../../core/failure.ts';
+import { displayPath, isInside } from '../../core/paths.ts';
 import type { FleetState } from '../../protocol/fleet.ts';
 import { git, recordsOf } from '../../workspace/git.ts';
 import { type GitFolders, gitFoldersOf } from '../../workspace/git-folders.ts';
@@ -21,6 +23,9 @@ const PLAIN = [
   'core.splitIndex=false',
   'submodule.recurse=false',
 ].flatMap((setting) => ['-c', setting]);
+
+/** A branch that is kept may be pushed one day. */
+const KEY_FILES = ['.env', '.env.*'].map((name) => `:(exclude,glob)**/${name}`);
 
 export async function gitIn(cwd: string, args: string[], env = {}): Promise<string> {
   return (await git([...PLAIN, ...args], { cwd, env: { ...AUTHOR, ...env } })).toString().trim();
@@ -72,14 +77,13 @@ export async function setBranch(
   await gitIn(top, commit ? ['update-ref', ref, commit] : ['update-ref', '-d', ref]);
 }
 
-/** Commits a tree's files as they are. With nothing new, it gives the only parent. */
-export async function commitFiles(
+/** Commits what the index holds. With nothing new, it gives the only parent. */
+async function commitIndex(
   cwd: string,
   parents: string[],
   message: string,
   env = {},
 ): Promise<string> {
-  await gitIn(cwd, ['add', '--all'], env);
   const [tree, before] = await Promise.all([
     gitIn(cwd, ['write-tree'], env),
     parents.length === 1 && gitIn(cwd, ['rev-parse', `${parents[0]}^{tree}`]),
@@ -96,17 +100,40 @@ export async function commitFiles(
   ]);
 }
 
+/** Commits a worktree as it is. `edited` goes in even if git ignores it, since an agent meant it. */
+export async function commitFiles(
+  cwd: string,
+  parents: string[],
+  message: string,
+  edited: string[] = [],
+): Promise<string> {
+  await gitIn(cwd, ['add', '--all']);
+  const input = edited
+    .filter((path) => isInside(cwd, path) && existsSync(path))
+    .map((path) => `${displayPath(cwd, path)}\0`)
+    .join('');
+  if (input) await git(['update-index', '--add', '-z', '--stdin'], { cwd, input });
+  return commitIndex(cwd, parents, message);
+}
+
 /** The person's present state, uncommitted work included, through a copy of their index. */
 export async function snapshot({ top, own }: GitFolders, scratch: string): Promise<string> {
   const index = join(scratch, 'index');
   await Promise.all([index, `${index}.lock`].map((file) => rm(file, { force: true })));
-  await copyFile(join(own, 'index'), index).catch(undefinedIfMissing);
-  const head = await commitOf(top, 'HEAD');
-  const commit = await commitFiles(
+  // Git tells which entries it can trust by the index's own time.
+  await cp(join(own, 'index'), index, { preserveTimestamps: true }).catch(undefinedIfMissing);
+  const env = { GIT_INDEX_FILE: index };
+  // Status 1 is for what it passed over, such as a file that can't be read.
+  const add = [...PLAIN, 'add', '--all', '--ignore-errors', '--', '.', ...KEY_FILES];
+  const [head] = await Promise.all([
+    commitOf(top, 'HEAD'),
+    git(add, { cwd: top, env, accepts: (status) => status === 1 }),
+  ]);
+  const commit = await commitIndex(
     top,
     head ? [head] : [],
     'Uncommitted work, as the fleet found it',
-    { GIT_INDEX_FILE: index },
+    env,
   );
   await rm(index, { force: true });
   return commit;

@@ -24,6 +24,7 @@ export class Schedule {
   readonly stop = new AbortController();
   private readonly controls = new Map<TaskState, { inbox: string[]; stop: AbortController }>();
   private readonly tasks: TaskState[];
+  private readonly byId: Map<string, TaskState>;
 
   constructor(
     private readonly lead: Conduct,
@@ -35,6 +36,7 @@ export class Schedule {
     this.tasks = tasks.filter(({ id }) => only === undefined || id === only);
     for (const task of this.tasks)
       this.controls.set(task, { inbox: [], stop: new AbortController() });
+    this.byId = new Map(this.tasks.map((task) => [task.id, task]));
     fleet.listen((order) => this.obey(order));
   }
 
@@ -48,7 +50,7 @@ export class Schedule {
   }
 
   private neededBy({ dependsOn = [] }: TaskState): TaskState[] {
-    return this.tasks.filter(({ id }) => dependsOn.includes(id));
+    return dependsOn.flatMap((id) => this.byId.get(id) ?? []);
   }
 
   /** A message that starts with a slash is a command, and anything after it would be its arguments. */
@@ -70,7 +72,7 @@ export class Schedule {
       inbox: this.controls.get(task)?.inbox,
     });
     const isDone = isFinished(outcome.status);
-    await isolation?.keep(task, isDone);
+    await isolation?.keep(task, isDone, outcome.edited);
     task.report = cutMiddle(isDone ? outcome.answer : whyNotDone(outcome), LONGEST_REPORT);
     task.status = isDone
       ? 'finished'
