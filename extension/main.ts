@@ -1,4 +1,6 @@
 import * as vscode from 'vscode';
+import { registerActivity } from './agents/activity.ts';
+import { registerAgentsView } from './agents/view.ts';
 import { Chat } from './chat.ts';
 import { CHAT_VIEW_ID, ChatView } from './chat-view.ts';
 import { registerCommands } from './commands.ts';
@@ -76,6 +78,8 @@ export function activate(context: vscode.ExtensionContext): void {
     chat.composer.watch(),
     registerEditorActions(chat),
     registerMcpView(server, [watch.onDidChange, chat.onDidApproveSettings]),
+    registerAgentsView(server, chat),
+    registerActivity(server),
     suggestWhileTyping(server),
     registerRequestDocuments(server),
     registerDebugChannel(server),

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { AGENTS_NOTIFICATION, type Agents } from '../server/protocol/agents.ts';
 import { DOWNLOAD_NOTIFICATION, type DownloadProgress } from '../server/protocol/device.ts';
 import { GRAPH_NOTIFICATION, type GraphWork } from '../server/protocol/graph.ts';
 import { MCP_NOTIFICATION, type McpChange } from '../server/protocol/mcp-requests.ts';
@@ -51,6 +52,8 @@ export class ServerLink {
   readonly onDownload = this.downloads.event;
   private readonly graphWork = new vscode.EventEmitter<GraphWork>();
   readonly onGraphWork = this.graphWork.event;
+  private readonly agents = new vscode.EventEmitter<Agents>();
+  readonly onAgents = this.agents.event;
   readonly onDidStart = this.starts.event;
   readonly onEvents = this.events.event;
   /** The process is gone, with every turn that it ran. `isDown` tells whether another follows. */
@@ -150,6 +153,7 @@ export class ServerLink {
     client.onNotification(MCP_NOTIFICATION, (change: McpChange) => this.mcpChanges.fire(change));
     client.onNotification(DOWNLOAD_NOTIFICATION, (progress) => this.downloads.fire(progress));
     client.onNotification(GRAPH_NOTIFICATION, (work: GraphWork) => this.graphWork.fire(work));
+    client.onNotification(AGENTS_NOTIFICATION, (agents: Agents) => this.agents.fire(agents));
     client.onNotification(DEBUG_NOTIFICATION, (line: string) => this.debugLines.fire(line));
     for (const [method, handle] of this.answers)
       client.onRequest(method, (params: never) => handle(params));

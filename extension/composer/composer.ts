@@ -114,6 +114,9 @@ export class Composer {
       case 'open-steering':
         await vscode.commands.executeCommand('oxagen.openSteering');
         return {};
+      case 'show-agents':
+        await vscode.commands.executeCommand('oxagen.agents.show');
+        return {};
       case 'show-mcp':
         await vscode.commands.executeCommand('oxagen.mcp.show', this.parts.session.folder);
         return {};

@@ -48,6 +48,9 @@ export async function performOnConversation(
     case 'open-conversation':
       await chat.reopen(conversationId, intent.folder);
       return {};
+    case 'open-crew':
+      await chat.reopen(intent.crewId, folder);
+      return {};
     case 'rename-conversation':
       return server.request('oxagen/renameConversation', { ...about, title: intent.title });
     case 'delete-conversation': {

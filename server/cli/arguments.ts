@@ -26,6 +26,7 @@ Verbs:
   replay [N|ID] --rerun             Play its calls again in a scratch copy, under today's rules
   replay N|ID --fork STEP [PROMPT]  Go on from a step in a new conversation; also -m, --restore
   cost [--session]                  Cost by model, of this folder or its latest conversation
+  view                              Recent runs, fleets, graphs, the daemon and sign-ins
   repo scan [FOLDER|URL]            What other tools' files would become; --verbose shows each item
   steering import [FOLDER|URL]      Preview an import; --yes opens the steering PR. Also --harness H,
                                     --include PATH, --exclude PATH, --conflicts keep|replace|both,

@@ -1,23 +1,8 @@
-import { count, formatBytes } from '../core/text.ts';
-import type { DaemonStatus } from '../protocol/daemon.ts';
+import { daemonLines } from '../workflows/activity/health-text.ts';
 import { daemonStatus, startDaemon, stopDaemon } from '../workspace/daemon/control.ts';
 import { type Arguments, usageFailure } from './arguments.ts';
 import { printJson, printLines } from './output.ts';
 import type { Verb } from './verbs.ts';
-
-export function daemonLines(status: DaemonStatus): string[] {
-  if (status.state === 'stopped') return ['The daemon is not running.'];
-  if (status.state === 'unresponsive')
-    return [`The daemon (process ${status.pid}) doesn’t answer, so calls do without it.`];
-  const { pid, version, calls, memoryBytes, isSameBuild, folders, work } = status;
-  const facts = [`process ${pid}`, `version ${version}`, formatBytes(memoryBytes)];
-  return [
-    `The daemon is running: ${facts.join(', ')}, ${count(calls, 'call')} served.`,
-    ...(isSameBuild ? [] : ['It is of another build, and unused. "daemon start" replaces it.']),
-    ...folders.map((folder) => `Code graph: ${folder}`),
-    ...work.map((description) => `At work: ${description}`),
-  ];
-}
 
 async function start(args: Arguments): Promise<boolean> {
   const [{ commandHost }, { loadSetup }, { GraphAccess }] = await Promise.all([

@@ -1,10 +1,8 @@
-import { count, formatBytes } from '../core/text.ts';
 import {
   describePull,
   type GraphAnswer,
   type GraphHit,
   type IndexProgress,
-  type ReplicaStatistics,
 } from '../protocol/graph.ts';
 import { GraphAccess } from '../runtime/graph/access.ts';
 import {
@@ -15,6 +13,7 @@ import {
 } from '../runtime/graph/account.ts';
 import { Knowledge } from '../runtime/graph/knowledge.ts';
 import { loadSetup, type Setup } from '../runtime/setup.ts';
+import { graphLines } from '../workflows/activity/health-text.ts';
 import { type Arguments, usageFailure } from './arguments.ts';
 import { commandHost } from './host.ts';
 import { printJson, printLines, printTable } from './output.ts';
@@ -80,27 +79,13 @@ async function search(args: Arguments, words: string[]): Promise<void> {
   if (found.results.length === 0) printLines(['Nothing matches.']);
 }
 
-function describeReplica(replica: ReplicaStatistics | undefined): string {
-  if (!replica) return 'not pulled';
-  const { nodes, edges, bytes, pulledAt, isPartial } = replica;
-  const state = isPartial || !pulledAt ? 'the last pull did not finish' : `pulled ${pulledAt}`;
-  const counts = `${count(nodes, 'entity', 'entities')}, ${count(edges, 'relationship')}`;
-  return `${counts}; ${formatBytes(bytes)}; ${state}`;
-}
-
 async function status(args: Arguments, updates: boolean): Promise<void> {
   const { access, knowledge } = await openGraph(args);
   if (updates) await access.current(() => {});
   const { files, symbols, commits, bytes } = access.graph.statistics();
   const replica = knowledge.statistics();
   if (args.json) return printJson({ files, symbols, commits, bytes, replica });
-  const counts = [count(files, 'file'), count(symbols, 'definition'), count(commits, 'commit')];
-  printLines([
-    bytes > 0
-      ? `Code graph: ${counts.join(', ')}; ${formatBytes(bytes)}.`
-      : 'Code graph: not built yet.',
-    `Knowledge graph: ${describeReplica(replica)}.`,
-  ]);
+  printLines(graphLines({ files, symbols, commits, bytes }, replica));
 }
 
 async function pull(args: Arguments): Promise<void> {

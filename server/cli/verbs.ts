@@ -16,6 +16,7 @@ export const VERBS = new Map<string, () => Promise<Verb>>([
   ['rewind', async () => (await import('./rewind.ts')).rewindVerb],
   ['replay', async () => (await import('./replay.ts')).replayVerb],
   ['cost', async () => (await import('./cost.ts')).costVerb],
+  ['view', async () => (await import('./view.ts')).viewVerb],
   ['share', async () => (await import('./share.ts')).shareVerb],
   ['mcp', async () => (await import('./mcp.ts')).mcpVerb],
   ['models', async () => (await import('./models.ts')).modelsVerb],

@@ -18,6 +18,7 @@ export type TurnRow = [
   model: string,
   status: ListedTurn['status'],
   costUsd: number | null,
+  durationMs?: number,
 ];
 export type SpendRow = [
   model: string,
@@ -85,7 +86,9 @@ function add(tally: Tally, entry: Entry | LogHeader): void {
       if (entry.entry.type === 'reply') charge(tally, entry.entry, entry.costUsd);
       break;
     case 'end':
-      if (open) open[4] = entry.status;
+      if (!open) break;
+      open[4] = entry.status;
+      open[6] = entry.time - open[1];
       break;
   }
 }

@@ -8,7 +8,7 @@ import type { CostReport, ListedTurn, ModelCost } from '../protocol/replay.ts';
 import { conversationsFolder, EXTENSION, indexPath, logPath } from './store.ts';
 import { addSpend, catchUp, emptyTally, type SpendRow, type Tally } from './tally.ts';
 
-const INDEX_FORMAT = 1;
+const INDEX_FORMAT = 2;
 /** Reading this much again is quicker than writing a large index. */
 const WORTH_STORING = 256 * 1024;
 
@@ -81,8 +81,10 @@ const chosen = (root: string, conversationId?: string): Map<string, Tally> =>
 export function listTurns(root: string, conversationId?: string): ListedTurn[] {
   const listed: ListedTurn[] = [];
   for (const [conversation, { turns }] of chosen(root, conversationId)) {
-    for (const [entry, time, prompt, model, status, costUsd] of turns)
-      listed.push({ id: `${conversation}:${entry}`, prompt, model, status, time, costUsd });
+    for (const [entry, time, prompt, model, status, costUsd, durationMs] of turns) {
+      const id = `${conversation}:${entry}`;
+      listed.push({ id, prompt, model, status, time, costUsd, durationMs });
+    }
   }
   return listed.reverse().sort((a, b) => b.time - a.time);
 }

@@ -15,6 +15,8 @@ export interface ListedTurn {
   status: TurnStatus | 'unfinished';
   time: number;
   costUsd: number | null;
+  /** Absent until it has ended. */
+  durationMs?: number;
 }
 
 export interface ModelCost extends Usage {

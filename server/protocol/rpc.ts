@@ -1,5 +1,6 @@
 // The methods that Oxagen adds to the language server protocol.
 
+import type { AgentRequests } from './agents.ts';
 import type { Attachment, FoundPath } from './attachments.ts';
 import type { ComposerRequests } from './composer-requests.ts';
 import type { ConfigurationRequests, ListedDefinition } from './configuration-requests.ts';
@@ -130,6 +131,7 @@ export interface ChatRequests {
 
 export interface ServerRequests
   extends ChatRequests,
+    AgentRequests,
     ComposerRequests,
     ConfigurationRequests,
     ConversationRequests,

@@ -4,6 +4,8 @@ import type { ConfigurationRequests } from '../protocol/configuration-requests.t
 import type { ChatRequests, EventBatch, InFolder, Method, Outcome } from '../protocol/rpc.ts';
 import { type Host, loadSetup, trustProblem } from '../runtime/setup.ts';
 import { realPath } from '../workspace/real-path.ts';
+import { agentHandlers } from './agents/handlers.ts';
+import type { Roster } from './agents/roster.ts';
 import { COMPOSER_HANDLERS } from './composer-handlers.ts';
 import { CONFIGURATION_HANDLERS } from './configuration-handlers.ts';
 import { conversationHandlers } from './conversation-handlers.ts';
@@ -51,6 +53,7 @@ export function createHandlers(
   bridge: EditorBridge,
   onDownload: Parameters<typeof deviceHandlers>[0],
   onGraphWork: Parameters<typeof graphHandlers>[0],
+  roster: Roster,
 ): { handlers: Record<string, Handler>; stopAll(): Promise<void> } {
   const sessions = new Map<string, Session>();
   const saved = new SavedFiles();
@@ -61,7 +64,7 @@ export function createHandlers(
     // Before its first message, a conversation can move to another folder.
     if (known && (known.root === root || known.isRunning)) return known;
     void known?.close();
-    const session = new Session(root, id, send);
+    const session = new Session(root, id, send, roster);
     sessions.set(id, session);
     return session;
   }
@@ -145,6 +148,7 @@ export function createHandlers(
   }
   const handlers = Object.entries({
     ...all,
+    ...agentHandlers(window, roster),
     ...COMPOSER_HANDLERS,
     ...LOCAL_SERVER_HANDLERS,
     ...deviceHandlers(onDownload),

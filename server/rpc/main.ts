@@ -1,5 +1,6 @@
 // The language server's process, and the only code that holds the LSP connection.
 import { createConnection, type InitializeParams } from 'vscode-languageserver/node';
+import { AGENTS_NOTIFICATION } from '../protocol/agents.ts';
 import { DOWNLOAD_NOTIFICATION } from '../protocol/device.ts';
 import { GRAPH_NOTIFICATION } from '../protocol/graph.ts';
 import { MCP_NOTIFICATION } from '../protocol/mcp-requests.ts';
@@ -7,6 +8,7 @@ import { DEBUG_NOTIFICATION } from '../protocol/replay.ts';
 import { type EditorState, EVENTS_NOTIFICATION } from '../protocol/rpc.ts';
 import type { Host } from '../runtime/setup.ts';
 import { realPath } from '../workspace/real-path.ts';
+import { Roster } from './agents/roster.ts';
 import { EditorBridge } from './editor-bridge.ts';
 import { createHandlers } from './handlers.ts';
 import { LANGUAGE_CAPABILITIES, rootsOf, serveLanguage } from './language.ts';
@@ -45,6 +47,7 @@ connection.onInitialize(async (params) => {
     bridge,
     (progress) => void connection.sendNotification(DOWNLOAD_NOTIFICATION, progress),
     (work) => void connection.sendNotification(GRAPH_NOTIFICATION, work),
+    new Roster((agents) => void connection.sendNotification(AGENTS_NOTIFICATION, agents)),
   );
   for (const [name, handle] of Object.entries(handlers)) connection.onRequest(name, handle);
   onMcpChange((change) => void connection.sendNotification(MCP_NOTIFICATION, change));

@@ -1,6 +1,7 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import type { Approver } from '../agent/executor.ts';
 import { Failure } from '../core/failure.ts';
+import type { Overseer } from '../core/overseer.ts';
 import { Secrets } from '../core/secrets.ts';
 import { LogFile } from '../history/log-file.ts';
 import { closingEntries } from '../history/repair.ts';
@@ -11,6 +12,7 @@ import type { EventBatch, SendParams } from '../protocol/rpc.ts';
 import type { Setup } from '../runtime/setup.ts';
 import type { TurnRequest } from '../runtime/turn.ts';
 import { usualWorkflow } from '../workflows/choose.ts';
+import type { Roster } from './agents/roster.ts';
 import { EventStream } from './event-stream.ts';
 
 const FOLLOW_MS = 500;
@@ -25,6 +27,7 @@ export class Session {
   private readonly events: EventStream;
   private readonly questions = new Map<string, (answer: ApprovalAnswer) => void>();
   private turn: AbortController | undefined;
+  private overseer: Overseer | undefined;
   private isStarting = false;
   private ended: Promise<unknown> = Promise.resolve();
   private endSession: (() => Promise<unknown>) | undefined;
@@ -35,6 +38,7 @@ export class Session {
     readonly root: string,
     private readonly id: string,
     send: (batch: EventBatch) => void,
+    private readonly roster: Roster,
   ) {
     this.file = new LogFile(logPath(root, id));
     this.events = new EventStream(root, id, send);
@@ -101,6 +105,13 @@ export class Session {
     const turn = new AbortController();
     this.turn = turn;
     this.mode = mode;
+    const inbox: string[] = [];
+    const { overseer, release } = this.roster.oversee(
+      { folder: this.root, conversationId: this.id },
+      { inbox, stop: () => turn.abort() },
+      this.commands,
+    );
+    this.overseer = overseer;
     try {
       const [setup, { startTurn }] = await Promise.all([prepare(), import('../runtime/turn.ts')]);
       const { ended, endSession } = await startTurn({
@@ -115,12 +126,15 @@ export class Session {
         workflow: usualWorkflow,
         ...surroundings,
         running: this.commands,
+        inbox,
+        overseer,
         startsSession: !this.endSession,
         currentMode: () => this.mode ?? setup.defaultMode,
         approve: this.approve,
         onEvent: (event) => {
           setup.debug?.event(event);
           this.events.add(event);
+          overseer.hear(event);
         },
         signal: turn.signal,
       });
@@ -132,6 +146,7 @@ export class Session {
       });
     } catch (error) {
       this.turn = undefined;
+      release();
       throw error;
     }
   }
@@ -145,6 +160,7 @@ export class Session {
         resolve(answer);
       });
       this.events.add({ type: 'approval', ...request });
+      this.overseer?.hear({ type: 'approval', ...request });
     });
 
   answer(callId: string, answer: ApprovalAnswer): void {

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import type { Approver } from '../agent/executor.ts';
 import { problemOf } from '../core/failure.ts';
+import type { Overseer } from '../core/overseer.ts';
 import type { Attachment } from '../protocol/attachments.ts';
 import type { TurnEnd } from '../protocol/log.ts';
 import { memoriesFileOf } from '../workspace/memory-places.ts';
@@ -18,6 +19,7 @@ export interface Conduct extends Selection, AgentRun {
   /** What `parts` was built from. */
   context: RunContext;
   workflow?: Workflow;
+  overseer?: Overseer;
   /** Asks whether the request is to run. Absent when nobody is there. */
   confirm?: Approver;
 }
@@ -72,8 +74,9 @@ async function work(turn: Conduct): Promise<TurnEnd> {
   return workflow(turn, drive);
 }
 
-async function wrapUp({ parts, setup, context, gate, notify }: Conduct): Promise<void> {
+async function wrapUp({ parts, setup, context, gate, inbox, notify }: Conduct): Promise<void> {
   await parts.workspace.settled();
+  for (const text of inbox ?? []) notify(`The turn ended before this message was read: ${text}`);
   if (setup.settings.share !== 'auto') return;
   const conversation = { ...context, id: context.conversationId, entries: gate.log.entries };
   const path = await (await import('./share.ts')).storePage(setup, conversation);

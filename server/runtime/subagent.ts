@@ -1,4 +1,5 @@
 // Runs an agent for another. It has its own prompt, model and log, and can only narrow.
+import { setMaxListeners } from 'node:events';
 import type { Definition } from '../config/definitions/definition.ts';
 import { problemOf } from '../core/failure.ts';
 import type { Model } from '../core/model.ts';
@@ -15,6 +16,12 @@ import { drive } from './drive.ts';
 import { Ledger } from './ledger.ts';
 import { takeTurns } from './taking-turns.ts';
 import { turnEntry } from './turn-entry.ts';
+
+const STOPPED: ToolResult = {
+  status: 'interrupted',
+  summary: 'stopped',
+  text: 'The user stopped this subagent, which may have changed files. Do not start it again.',
+};
 
 /** What the subagents of one turn share. */
 const turnstiles = new WeakMap<Conduct, Turnstile>();
@@ -56,7 +63,7 @@ export interface Assignment {
 export async function runSubagent(
   turn: Conduct,
   { agent, command, prompt, attached = [] }: Assignment,
-  { callId, signal, onOutput }: CallContext,
+  { callId, signal: parentSignal, onOutput }: CallContext,
 ): Promise<{ result: ToolResult; end: TurnEnd; model: string }> {
   const log = nestedLog(turn.gate.log, { run: callId }, () => ledger.catchUp());
   const ledger = new Ledger({ entries: log.entries, all: log.entries });
@@ -83,6 +90,12 @@ export async function runSubagent(
   turnstiles.set(turn, turnstile);
   takeTurns(parts, turnstile);
   const gate = { ...turn.gate, ...parts, moreTools: parts.moreTools, log, emit };
+  const inbox: string[] = [];
+  const alone = new AbortController();
+  const signal = AbortSignal.any([parentSignal, alone.signal]);
+  // Every call that runs at once listens to it.
+  setMaxListeners(0, signal);
+  turn.overseer?.subagents.set(callId, { inbox, stop: () => alone.abort() });
 
   try {
     log.append({ type: 'user', text: prompt });
@@ -94,15 +107,17 @@ export async function runSubagent(
       parts,
       gate,
       ledger,
-      inbox: undefined,
+      inbox,
       subagentName: agent.name,
       signal,
     }).catch((error): TurnEnd => ({ status: 'failed', problem: problemOf(error) }));
     const unanswered = takeUnanswered(log.entries);
     if (unanswered) log.append({ type: 'end', ...end, unanswered });
-    signal.throwIfAborted();
-    return { result: reportOf(end, ledger), end, model: parts.model.slug };
+    parentSignal.throwIfAborted();
+    const isStopped = alone.signal.aborted && end.status !== 'complete';
+    return { result: isStopped ? STOPPED : reportOf(end, ledger), end, model: parts.model.slug };
   } finally {
+    turn.overseer?.subagents.delete(callId);
     parts.close();
   }
 }

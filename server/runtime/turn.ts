@@ -3,6 +3,7 @@ import { setMaxListeners } from 'node:events';
 import type { Approver, Gate } from '../agent/executor.ts';
 import { Failure, problemOf } from '../core/failure.ts';
 import type { Log } from '../core/log.ts';
+import type { Overseer } from '../core/overseer.ts';
 import { count, formatBytes, shorten } from '../core/text.ts';
 import type { Turnstile } from '../core/turnstile.ts';
 import type { LogFile, LogWriter } from '../history/log-file.ts';
@@ -40,6 +41,7 @@ export interface TurnRequest {
   workflow?: Workflow;
   /** What the person says while it runs. The agent takes it from here before each request. */
   inbox?: string[];
+  overseer?: Overseer;
   /** For a turn that runs on behalf of another: why that one may spend no more, if it may not. */
   outerLimit?(): Problem | undefined;
   turnstile?: Turnstile;
@@ -218,6 +220,7 @@ export async function startTurn(request: TurnRequest): Promise<StartedTurn> {
     safeguards,
     workflow: request.workflow,
     inbox: request.inbox,
+    overseer: request.overseer,
     confirm: approve ?? (request.confirm && safeguards.offTheClock(request.confirm)),
     notify,
     signal,

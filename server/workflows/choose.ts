@@ -1,15 +1,27 @@
-import type { Workflow } from '../runtime/conduct.ts';
+import type { Conduct, Workflow } from '../runtime/conduct.ts';
 
 /** The built-in commands that run other turns rather than the worker. Each loads when it is called. */
 const COMMANDS = new Map<string, () => Promise<Workflow>>([
   ['fleet', async () => (await import('./fleet/command.ts')).fleetCommand],
 ]);
 
+/** A turn with no message goes on with the command of the last one that had a message. */
+async function withItsCommand(turn: Conduct): Promise<Conduct> {
+  if (turn.text !== undefined) return turn;
+  const message = turn.gate.log.entries.findLast((entry) => entry.type === 'user');
+  if (!message?.isCommand) return turn;
+  const { select } = await import('../runtime/selection.ts');
+  // The command may have been removed since, and then the worker goes on.
+  const selection = await select(turn.setup, message.text, undefined).catch(() => turn);
+  return { ...turn, command: selection.command, typed: selection.typed };
+}
+
 /** What a person's message goes through. */
 export const usualWorkflow: Workflow = async (turn, execute) => {
-  const { command, setup } = turn;
+  const asked = await withItsCommand(turn);
+  const { command, setup } = asked;
   const own = command?.scope === 'built-in' && (await COMMANDS.get(command.name)?.());
-  if (own) return own(turn, execute);
+  if (own) return own(asked, execute);
   // A task is only text, and a script waits for its answer.
   const isPlainMessage =
     !command && turn.text && turn.attachments.length === 0 && turn.context.editor;

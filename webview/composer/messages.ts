@@ -64,6 +64,7 @@ export type ComposerAction =
         | 'resume-queue'
         | 'show-changes'
         | 'open-settings'
+        | 'show-agents'
         | 'show-mcp'
         | 'import'
         | 'open-steering';

@@ -89,6 +89,10 @@ const PANEL_COMMANDS: Record<string, PanelCommand> = {
     description: 'Open the settings.',
     action: () => sending({ type: 'compose', action: { kind: 'open-settings' } }),
   },
+  hud: {
+    description: 'Show every running agent and command, and what waits for you.',
+    action: () => sending({ type: 'compose', action: { kind: 'show-agents' } }),
+  },
   mcp: {
     description: 'Show the MCP servers, their tools and their logs.',
     action: () => sending({ type: 'compose', action: { kind: 'show-mcp' } }),

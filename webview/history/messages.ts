@@ -18,6 +18,8 @@ interface Stored {
 export type ConversationIntent =
   | { type: 'list-conversations'; query: string }
   | ({ type: 'open-conversation' | 'delete-conversation' | 'export-conversation' } & Stored)
+  /** That of a turn which ran for the open one. */
+  | { type: 'open-crew'; crewId: string }
   /** The open conversation, as a web page. */
   | { type: 'share-conversation' }
   | ({ type: 'rename-conversation'; title: string } & Stored)

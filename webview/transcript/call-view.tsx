@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useContext } from 'preact/hooks';
 import { describeCall } from '../../server/protocol/events.ts';
+import { TASK_TOOL } from '../../server/protocol/fleet.ts';
 import type { ToolResult } from '../../server/protocol/log.ts';
 import { attempt } from '../actions.ts';
 import { Disclosure } from '../controls/disclosure.tsx';
@@ -79,11 +80,13 @@ function CallDetails({ row: { call, preview, tail, result }, background }: CallP
     );
   }
   const outputFile = result?.outputFile;
+  const crewId = call.tool === TASK_TOOL ? String(call.input.conversationId) : undefined;
   const isAppliedDiff = preview?.kind === 'diff' && result?.status === 'ok';
   const output = background ? background.tail : result?.text || tail;
   // A call that never ran has no preview, and its line may be too short for what it asked.
   const asked = preview
     ? (preview.kind === 'command' && preview.command) ||
+      (preview.kind === 'task' && preview.prompt) ||
       (preview.kind === 'mcp' && JSON.stringify(preview.input, null, 2))
     : describeCall(call).subject;
   return (
@@ -103,6 +106,13 @@ function CallDetails({ row: { call, preview, tail, result }, background }: CallP
             onClick={() => attempt({ type: 'open-mention', path: outputFile, line: 1 })}
           >
             Open the full output
+          </button>
+        </p>
+      )}
+      {crewId && (
+        <p class="actions full-output">
+          <button type="button" class="link" onClick={() => attempt({ type: 'open-crew', crewId })}>
+            Open its conversation
           </button>
         </p>
       )}

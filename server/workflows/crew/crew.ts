@@ -87,9 +87,12 @@ export class Crew {
   /** Never rejects. */
   async run(assignment: Assignment): Promise<Outcome> {
     const { lead } = this;
-    const { conversationId, prompt, root, settings, prepare, inbox } = assignment;
+    const { conversationId, prompt, root, settings, prepare, inbox = [] } = assignment;
+    const alone = new AbortController();
+    const overseer = lead.overseer?.ofCrew(conversationId, { inbox, stop: () => alone.abort() });
     const signal = AbortSignal.any([
       lead.signal,
+      alone.signal,
       ...(assignment.signal ? [assignment.signal] : []),
     ]);
     const running = new Map<string, () => void>();
@@ -112,6 +115,8 @@ export class Crew {
         agent: lead.agent?.name,
         workflow,
         inbox,
+        overseer,
+        running: overseer?.commands,
         // The person's buffers and review are of their own files only.
         ...(root === undefined && {
           editor: lead.context.editor?.forSubagent(),
@@ -123,7 +128,10 @@ export class Crew {
         skipsUnapproved: lead.context.skipsUnapproved,
         running,
         currentMode: () => this.modeFor(assignment),
-        onEvent: (event) => this.hear(event, assignment),
+        onEvent: (event) => {
+          overseer?.hear(event);
+          this.hear(event, assignment);
+        },
         signal,
       });
       const end = await ended;

@@ -7,6 +7,7 @@ import type { TurnEnd } from '../../protocol/log.ts';
 import type { Conduct } from '../../runtime/conduct.ts';
 import { decodeText } from '../../workspace/encoding.ts';
 import type { FleetRequest, NewFleet } from './fleet.ts';
+import { listFleets } from './store.ts';
 import { tasksInFile } from './tasks.ts';
 
 const MOST_AT_ONCE = 64;
@@ -61,8 +62,20 @@ export async function fleetRequest(
   };
 }
 
+/** The fleet that the last message began, for a turn that goes on from there. */
+function begunFleet({ text, gate, context }: Conduct): string | undefined {
+  if (text !== undefined) return undefined;
+  const since = gate.log.entries.findLast(({ type }) => type === 'user')?.time ?? 0;
+  return listFleets(context.root).find(
+    ({ conversationId, startedAt }) =>
+      conversationId === context.conversationId && startedAt >= since,
+  )?.id;
+}
+
 export async function fleetCommand(turn: Conduct): Promise<TurnEnd> {
   const { runFleet } = await import('./fleet.ts');
+  const begun = begunFleet(turn);
+  if (begun) return runFleet(turn, { resume: begun });
   let rest = turn.typed;
   const flags: FleetFlags = {};
   for (let flag = FLAG.exec(rest); flag; flag = FLAG.exec(rest)) {

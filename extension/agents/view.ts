@@ -1,0 +1,122 @@
+// The Agents view's commands. It asks the server for news only while it is in sight.
+import { realpathSync } from 'node:fs';
+import * as vscode from 'vscode';
+import type { AgentNode, Agents, WaitingApproval } from '../../server/protocol/agents.ts';
+import type { Chat } from '../chat.ts';
+import { counted, input, notify, runSteps, succeeded, withoutLinks } from '../dialogs.ts';
+import { workspaceFolders } from '../folders.ts';
+import type { ServerLink } from '../server-link.ts';
+import { ApprovalPages } from './approvals.ts';
+import { AgentTree, type Row } from './tree.ts';
+
+const VIEW_ID = 'oxagen.agents';
+const TICK_MS = 1000;
+const NOTHING: Agents = { agents: [], approvals: [] };
+
+const setShown = (isShown: boolean): Thenable<unknown> =>
+  vscode.commands.executeCommand('setContext', 'oxagen.showsAgents', isShown);
+
+const isRunning = ({ can, children }: AgentNode): boolean =>
+  can.includes('stop') || children.some(isRunning);
+
+/** The server knows a folder by its real path, and the panel by the one that was opened. */
+const openedAs = (folder: string): string | undefined =>
+  workspaceFolders().find(({ path }) => path === folder || realpathSync.native(path) === folder)
+    ?.path;
+
+function commandsOf(
+  server: ServerLink,
+  chat: Chat,
+  pages: ApprovalPages,
+): Record<string, (row: never) => Promise<unknown>> {
+  async function open({ conversationId, folder }: Row): Promise<void> {
+    if (conversationId) await chat.reopen(conversationId, openedAs(folder));
+  }
+
+  async function send(text: string): Promise<void> {
+    const { problem } = await chat.handle({ type: 'send', text });
+    if (problem) notify('error', `${problem.message} ${problem.hint}`);
+  }
+
+  const answering =
+    (allow: boolean) =>
+    async ({ conversationId, callId }: WaitingApproval) =>
+      succeeded(await server.request('oxagen/answer', { conversationId, callId, allow }));
+
+  return {
+    async runFleet() {
+      const goal = await input({
+        prompt: 'What should the fleet do? You see its plan before it starts.',
+        placeHolder: 'Add validation to every route',
+      });
+      await chat.startNew();
+      await send(`/fleet ${goal}`);
+    },
+    async 'agents.show'() {
+      await setShown(true);
+      await vscode.commands.executeCommand(`${VIEW_ID}.focus`);
+    },
+    'agents.hide': async () => setShown(false),
+    'agents.open': open,
+    'agents.review': async (approval: WaitingApproval) =>
+      (await pages.show(approval)) || open(approval),
+    'agents.allow': answering(true),
+    'agents.deny': answering(false),
+    async 'agents.message'({ id, name, title }: AgentNode) {
+      const text = await input({
+        prompt: withoutLinks(`To ${name ?? `“${title}”`}, before its next step`),
+        placeHolder: 'Your message',
+      });
+      succeeded(await server.request('oxagen/agents/message', { id, text }));
+    },
+    'agents.stop': async ({ id }: AgentNode) =>
+      succeeded(await server.request('oxagen/agents/stop', { id })),
+    async 'agents.resume'(fleet: AgentNode) {
+      await open(fleet);
+      await send(`/fleet resume ${fleet.fleetId}`);
+    },
+  };
+}
+
+export function registerAgentsView(server: ServerLink, chat: Chat): vscode.Disposable {
+  const pages = new ApprovalPages();
+  const tree = new AgentTree(pages);
+  const view = vscode.window.createTreeView(VIEW_ID, { treeDataProvider: tree });
+  let clock: NodeJS.Timeout | undefined;
+
+  function show(news: Agents): void {
+    const waiting = news.approvals.length;
+    view.description = waiting > 0 ? `${counted(waiting, 'approval')} waiting` : undefined;
+    pages.closeAllBut(news.approvals);
+    tree.draw(news);
+    clearInterval(clock);
+    if (view.visible && news.agents.some(isRunning))
+      clock = setInterval(() => tree.draw(), TICK_MS);
+  }
+
+  function follow(): void {
+    clearInterval(clock);
+    if (server.isDown || !(view.visible || server.isStarted)) return;
+    const folders = view.visible ? workspaceFolders().map(({ path }) => path) : undefined;
+    server
+      .request('oxagen/agents/watch', { folders })
+      .catch((error) => server.log.warn(`${error}`));
+  }
+
+  return vscode.Disposable.from(
+    view,
+    pages.register(),
+    { dispose: () => clearInterval(clock) },
+    server.onAgents(show),
+    server.onDidReset(() => {
+      show(NOTHING);
+      follow();
+    }),
+    view.onDidChangeVisibility(follow),
+    vscode.workspace.onDidChangeWorkspaceFolders(follow),
+    vscode.window.onDidChangeVisibleTextEditors(() => view.visible && tree.draw()),
+    ...Object.entries(commandsOf(server, chat, pages)).map(([name, run]) =>
+      vscode.commands.registerCommand(`oxagen.${name}`, (row: never) => runSteps(() => run(row))),
+    ),
+  );
+}
