@@ -6,6 +6,7 @@ import {
 } from '../protocol/graph.ts';
 import { GraphAccess } from '../runtime/graph/access.ts';
 import {
+  entityRule,
   MOST_REMOTE_RESULTS,
   platformOf,
   pullGraph,
@@ -51,7 +52,10 @@ async function find(args: Arguments, query: string, limit: number): Promise<Grap
   const { mayRead } = access.rules;
   if (args.remote) {
     const platform = await platformOf(setup, args.untrusted);
-    return { results: await searchRemotely(platform, query, limit, mayRead), commits: [] };
+    return {
+      results: await searchRemotely(platform, query, limit, entityRule(setup, mayRead)),
+      commits: [],
+    };
   }
   const code = await access.whenCurrent(() => access.search(query, limit, mayRead));
   return knowledge.beside(code, query, limit);

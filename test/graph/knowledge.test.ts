@@ -171,6 +171,26 @@ describe('the knowledge graph in a search', () => {
     assert.deepEqual(platform.requests, [{ query: 'Tenant', limit: 1 }]);
   });
 
+  it('leaves out a denied file however an entity names it, also in a subfolder', async () => {
+    const { platform, pull, run, root, write } = await account();
+    platform.put(
+      { id: 'open', name: 'Quokka and/or https://example.test/keys.py', path: 'docs/open.md' },
+      { id: 'line', name: 'src/tenant.py:3', about: 'Quokka' },
+      { id: 'anchor', name: 'Quokka', path: 'src/tenant.py#L3' },
+      { id: 'prose', name: 'Quokka', about: 'It is in `src/tenant.py`.' },
+      { id: 'nested', name: 'Quokka', source: { at: 'src/tenant.py' } },
+    );
+    await pull();
+    write({ '.oxagen/settings.json': { permissions: { deny: ['Read(src/tenant.py)'] } } });
+    for (const cwd of [root, join(root, 'src')]) {
+      const { stdout } = await run(['graph', 'search', '-q', 'quokka', '--json'], { cwd });
+      assert.deepEqual(
+        JSON.parse(stdout).results.map(({ path }) => path),
+        ['oxagen-graph://open'],
+      );
+    }
+  });
+
   it('reaches the model as quoted text, and the token does not', async () => {
     const steps = [
       call('code_graph', { action: 'search', query: 'tenant isolation' }),

@@ -29,8 +29,19 @@ export interface Relationship {
 const isEmbedding = (value: unknown): boolean =>
   Array.isArray(value) && value.length > 32 && typeof value[0] === 'number';
 
-export const filesNamedBy = (name: string): string[] =>
-  /^[^\s:]*[./][^\s:]+$/.test(name.slice(0, 1000)) ? [name] : [];
+/** `a.py:3`, `a.py#L3` and `a.py::Cart` are all in `a.py`. */
+const withoutPlace = (written: string): string => written.replace(/[:#].*/s, '');
+
+/** A name may be any path. In text, only a folder and an ending tell one from other words. */
+export function filesNamedBy(name: string, text: string): string[] {
+  const whole = /^\S{1,1000}$/.test(name) ? withoutPlace(name) : '';
+  const mentioned = `${name} ${text}`
+    .split(/[\s"'`()<>[\]{},;\\]+/)
+    .filter((word) => word.length < 1000 && word.includes('/') && !word.startsWith('..'))
+    .map((word) => withoutPlace(word).replace(/[.!?]$/, ''))
+    .filter((path) => /\/[^/]*\.\w+$/.test(path));
+  return [...new Set([...(/[./]./.test(whole) ? [whole] : []), ...mentioned])];
+}
 
 export function entityOf({ id, labels, displayName, properties }: Page['nodes'][number]): Entity {
   const name = displayName || id;
@@ -42,12 +53,15 @@ export function entityOf({ id, labels, displayName, properties }: Page['nodes'][
   const files = shown
     .flatMap(([key, value]) => (/(path|file|filename)s?$/i.test(key) ? value : []))
     .filter((value) => typeof value === 'string');
+  const text = shown.map(lineOf).join('\n');
   return {
     id,
     name,
     label: labels?.find((label) => !COMMON_LABELS.includes(label)) ?? 'Entity',
-    text: shown.map(lineOf).join('\n'),
-    files: [...filesNamedBy(name), ...files].join('\n'),
+    text,
+    files: [...new Set([...filesNamedBy(name, text), ...files, ...files.map(withoutPlace)])].join(
+      '\n',
+    ),
   };
 }
 

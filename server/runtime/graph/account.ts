@@ -1,4 +1,5 @@
 // The platform account that the settings name.
+import { join, relative } from 'node:path';
 import { Failure } from '../../core/failure.ts';
 import { shorten, startOf } from '../../core/text.ts';
 import { filesNamedBy } from '../../graph/knowledge/entity.ts';
@@ -60,6 +61,12 @@ export async function pullGraph(platform: Platform, options: PullOptions): Promi
   return (await import('../../graph/knowledge/pull.ts')).pull(platform, options);
 }
 
+/** The platform's paths start at the repository's root, also when the workspace is further in. */
+export function entityRule({ folders }: Setup, mayRead: MayRead): MayRead {
+  const [project = '', root = project] = [folders[0], folders.at(-1)];
+  return (path) => mayRead(relative(root, join(project, path)));
+}
+
 export async function searchRemotely(
   platform: Platform,
   query: string,
@@ -68,7 +75,9 @@ export async function searchRemotely(
 ): Promise<GraphHit[]> {
   const { results } = await platform.search(startOf(query.trim(), LONGEST_QUERY), limit);
   return results
-    .filter(({ displayName }) => filesNamedBy(displayName ?? '').every(mayRead))
+    .filter(({ displayName, snippet }) =>
+      filesNamedBy(displayName ?? '', snippet ?? '').every(mayRead),
+    )
     .slice(0, limit)
     .map(({ nodeId, displayName, label, snippet, score }) => ({
       path: entityPath(nodeId),

@@ -13,7 +13,7 @@ import {
   type ReplicaStatistics,
 } from '../../protocol/graph.ts';
 import type { Setup } from '../setup.ts';
-import { accountOf } from './account.ts';
+import { accountOf, entityRule } from './account.ts';
 
 const LONGEST_SNIPPET = 300;
 const MOST_RELATIONSHIPS = 200;
@@ -29,7 +29,7 @@ export class Knowledge {
   ) {}
 
   private readonly isOpen = ({ files }: Pick<Entity, 'files'>): boolean =>
-    !files || files.split('\n').every((path) => this.mayRead(path));
+    !files || files.split('\n').every(entityRule(this.setup, this.mayRead));
 
   private read<Result>(use: (replica: Replica) => Result): Result | undefined {
     const account = accountOf(this.setup);
