@@ -137,13 +137,16 @@ describe('the code graph', () => {
       const subject = `Take quokka, narwhal, wombat, ibex, lemur and okapi from ${source}`;
       gitIn(place.root, 'commit', '--all', `--message=${subject}`);
     }
+    const words = 'quokka narwhal wombat ibex lemur okapi';
     const subjects = async () =>
-      (await place.search('quokka narwhal wombat ibex lemur okapi')).commits.map(({ subject }) =>
-        subject.split(' from ').pop(),
-      );
+      (await place.search(words)).commits.map(({ subject }) => subject.split(' from ').pop());
     assert.equal((await subjects()).length, 3);
     place.write({ '.oxagen/settings.json': { permissions: { deny: ['Read(secrets/**)'] } } });
     assert.deepEqual(await subjects(), ['cart.ts']);
+    const further = await place.run(['graph', 'search', '-q', words], {
+      cwd: join(place.root, 'src'),
+    });
+    assert.deepEqual(further.stdout.match(/from .*/g), ['from cart.ts']);
   });
 
   it('reads as plain text a file that ends its parser, and loses no other', async () => {

@@ -59,9 +59,9 @@ export function historyOf(commits: Commit[]): History {
 const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{N}_.-]*[\p{L}\p{N}_]/gu) ?? [];
 
 async function withNamedFiles(cwd: string, commits: Commit[]): Promise<Commit[]> {
-  const tracked = recordsOf(
-    await git(['ls-tree', '-r', '-z', '--name-only', 'HEAD'], { cwd, env }),
-  );
+  // `:/` is the whole repository, also when the workspace is further in.
+  const args = ['ls-tree', '-r', '-z', '--name-only', 'HEAD', ':/'];
+  const tracked = recordsOf(await git(args, { cwd, env }));
   // A name with spaces goes by its last word.
   const byName = Map.groupBy(tracked, (path) => wordsIn(path).at(-1));
   return commits.map((commit) => {
