@@ -13,6 +13,7 @@ import { notify, pick, runSteps } from './dialogs.ts';
 import { pullKnowledge } from './graph/entities.ts';
 import { searchGraph } from './graph/search.ts';
 import type { KeyStore } from './key-store.ts';
+import { planByConsensus, startRalph } from './loops.ts';
 import { openPastConversation, type RuleCalls, showRuleCalls } from './past-conversations.ts';
 import type { ServerLink } from './server-link.ts';
 
@@ -34,6 +35,8 @@ export function registerCommands(parts: Parts): vscode.Disposable {
     'oxagen.openChat': () => view.reveal('chat'),
     'oxagen.newConversation': () => chat.startNew(),
     'oxagen.openConversation': () => openPastConversation(server, chat),
+    'oxagen.startRalph': () => startRalph(chat, view),
+    'oxagen.planByConsensus': () => planByConsensus(chat, view),
     'oxagen.showHistory': () => view.reveal('history'),
     'oxagen.replayTurn': () => view.reveal('replay'),
     'oxagen.showCost': () => view.reveal('cost'),

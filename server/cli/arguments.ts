@@ -60,6 +60,10 @@ Options:
   --resume ID       Go on with that conversation
   --json            One event a line, the last being the result
   --no-pipeline     Run the worker model alone, with no planner or judge
+  --ralph           Do the task story by story, each judged. With no task, go on with prd.json;
+                    with --tasks FILE, take the stories from that plan
+  --plan            Have a planner, an architect and a critic agree on a plan. With --ralph or
+                    the verb agents, carry it out once it is approved
   --verbose         Show each call's output too
   --debug           Log provider traffic, tool dispatch and routing to stderr
   --trust           Apply this folder's unapproved settings, for this call
@@ -82,6 +86,8 @@ const OPTIONS = {
   resume: { type: 'string' },
   json: { type: 'boolean' },
   'no-pipeline': { type: 'boolean' },
+  ralph: { type: 'boolean' },
+  plan: { type: 'boolean' },
   agent: { type: 'string' },
   scope: { type: 'string' },
   yes: { type: 'boolean' },

@@ -22,6 +22,7 @@ async function dispatch(argv: string[], report: Report): Promise<number> {
     process.stdout.write(args.version ? `${version}\n` : HELP);
     return 0;
   }
+  if (args.ralph || args.plan) return (await import('./loops.ts')).runLoop(args, report);
   const [name = '', ...words] = args.words;
   const verb = await VERBS.get(name)?.();
   if (verb) return verb({ ...args, words }, name, report);

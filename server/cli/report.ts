@@ -41,6 +41,8 @@ export class Report {
   fleetId: string | undefined;
   /** Progress then includes each call's diff and output. */
   isVerbose: boolean | undefined;
+  /** What consensus planning came to. */
+  plan: object | undefined;
   private readonly calls = new Map<string, ToolCall>();
   /** The flags that going on would need again. */
   private flags = '';
@@ -121,7 +123,7 @@ export class Report {
   }
 
   finish({ status, problem }: TurnEnd, text = this.answer): void {
-    const { costUsd, conversationId, fleetId, verdict } = this;
+    const { costUsd, conversationId, fleetId, verdict, plan } = this;
     if (this.isJson)
       printJson({
         type: 'result',
@@ -132,6 +134,7 @@ export class Report {
         fleetId,
         problem,
         verdict,
+        plan,
       });
     else if (text) process.stdout.write(`${process.stdout.isTTY ? inert(text) : text}\n`);
     if (problem) tellProblem(problem, conversationId && `${this.flags} --resume ${conversationId}`);

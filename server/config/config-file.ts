@@ -14,6 +14,7 @@ import {
 } from './document.ts';
 import { parseJsonDocument } from './json-document.ts';
 import { isDefinitionKind, type Place } from './places.ts';
+import { storyFindings } from './prd.ts';
 import { schemaOf } from './schema.ts';
 import { schemaFindings } from './schema-check.ts';
 
@@ -83,12 +84,13 @@ export async function checkConfigText(
   const document = await parse(text, place);
   // Claude Code and Neoism take the last of a repeated key, so their files may have one.
   const lenient = (finding: Finding): Finding =>
-    finding.code === 'duplicate-key' && place.dialect !== 'oxagen'
+    finding.code === 'duplicate-key' && place.dialect !== 'oxagen' && place.format !== 'prd'
       ? { ...finding, severity: 'warning' }
       : finding;
   const findings = [
     ...document.findings.map(lenient),
     ...(await schemaFindings(document, text, place)),
+    ...(place.format === 'prd' ? storyFindings(document) : []),
   ];
   findings.sort((a, b) => a.range.start - b.range.start);
   return fileOf(path, place, text, { ...document, findings });

@@ -80,6 +80,18 @@ export function settingsPlaces(folders: string[], env: Environment): Place[] {
   ]);
 }
 
+/** Where a folder's Ralph loop may have its PRD. The first that exists is used. */
+export function prdPlaces(folder: string): [Place, Place] {
+  const within = (dialect: Dialect): Place => ({
+    path: join(folder, `.${dialect}`, 'prd.json'),
+    format: 'prd',
+    dialect,
+    scope: 'project',
+    folder,
+  });
+  return [within('oculus'), within('oxagen')];
+}
+
 const DIALECTS: Dialect[] = ['neoism', 'oculus', 'claude', 'oxagen'];
 
 /** The folders that hold one kind of definition, lowest first. */
@@ -142,7 +154,9 @@ export function placeOf(path: string, env: Environment): Place | undefined {
   const owner = OWNED.exec(withSlashes(path))?.[1];
   const folders = owner === undefined ? [] : [resolve(owner || '/')];
   return (
-    settingsPlaces(folders, env).find((place) => place.path === path) ??
+    [...settingsPlaces(folders, env), ...folders.flatMap(prdPlaces)].find(
+      (place) => place.path === path,
+    ) ??
     DEFINITION_KINDS.flatMap((kind) => definitionPlaces(kind, folders, env)).find(
       (place) =>
         isInside(place.path, path) &&

@@ -68,7 +68,8 @@ export function complaintOf({ keyword, params, message }: ErrorObject): string {
   }
   if (keyword === 'enum') return `must be one of: ${params.allowedValues.join(', ')}`;
   if (keyword === 'required') return `needs "${params.missingProperty}"`;
-  if (keyword === 'minLength') return 'must not be empty';
+  if (keyword === 'minLength' || (keyword === 'minItems' && params.limit === 1))
+    return 'must not be empty';
   if (keyword === 'maxLength') return `must be at most ${params.limit} characters long`;
   if (keyword !== 'pattern') return message ?? 'is not valid';
   const named = PATTERN_NAMES.find(([start]) => params.pattern.startsWith(start));

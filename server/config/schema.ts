@@ -36,6 +36,7 @@ const VALIDATORS = {
   neoism: () => import('./generated/neoism.js'),
   'neoism-agent': () => import('./generated/neoism-agent.js'),
   oculus: () => import('./generated/oculus.js'),
+  prd: () => import('./generated/prd.js'),
   agent: () => import('./generated/agent.js'),
   command: () => import('./generated/command.js'),
   rule: () => import('./generated/rule.js'),

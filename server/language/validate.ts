@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { type Finding, positionFinder } from '../config/document.ts';
-import { DEFINITION_KINDS } from '../config/places.ts';
+import { DEFINITION_KINDS, prdPlaces } from '../config/places.ts';
 import { steeringFormatOf, WORKSPACE_FILE } from '../config/steering/layout.ts';
 import { instructionFiles } from '../context/instructions.ts';
 import { displayPath } from '../core/paths.ts';
@@ -72,6 +72,7 @@ export async function configurationFiles(folders: Folders, root: string): Promis
   const { configuration } = await folders.project(root);
   for (const folder of [...configuration.folders.slice(0, -1), ...(await foldersUnder(root))]) {
     for (const path of instructionFiles(folder).filter(existsSync)) paths.add(path);
+    for (const { path } of prdPlaces(folder)) if (existsSync(path)) paths.add(path);
     const project = await folders.project(folder);
     const catalogs = await Promise.all(DEFINITION_KINDS.map((kind) => project.catalog(kind)));
     const definitions = catalogs.flatMap(({ all }) => all.flatMap(({ file }) => file ?? []));

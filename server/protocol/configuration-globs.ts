@@ -17,7 +17,7 @@ export function documentGlobs(oculusFolder = ''): string[] {
     '**/policy/**/*.cedar',
     '**/tools/servers/*/server.toml',
     ...owners.flatMap((owner) => [
-      `**/${owner}/{settings,settings.local,config,mcp}.json`,
+      `**/${owner}/{settings,settings.local,config,mcp,prd}.json`,
       `**/${owner}/${DEFINITIONS}/**/*.{md,MD}`,
     ]),
   ];

@@ -24,6 +24,14 @@ export const builtInCommands = (): Definition[] => [
     description: 'Plan a goal into tasks, and have several agents do them at once.',
     'argument-hint': '[--concurrency N] [--no-isolate] [--readonly] [--detach] goal | resume [id]',
   }),
+  command('plan', {
+    description: 'Have a planner, an architect and a critic agree on a plan.',
+    'argument-hint': 'task',
+  }),
+  command('ralph', {
+    description: 'Work through a PRD story by story, until the judge passes each.',
+    'argument-hint': '[task]',
+  }),
   command(
     'init',
     { description: 'Write an AGENTS.md for this project.' },
