@@ -20,7 +20,7 @@ describe('consensus planning', function () {
         says('approve'),
       ],
     });
-    const { code, result } = await place.turn(['--plan', 'build it']);
+    const { code, result, events } = await place.turn(['--plan', 'build it']);
     const { converged, rounds, dissenter_reasons, file } = result.plan;
     assert.deepEqual(
       [code, converged, rounds, dissenter_reasons],
@@ -37,7 +37,8 @@ describe('consensus planning', function () {
       'x.txt exists',
     ]);
     place.model.play([DONE]);
-    const fleet = ['agents', '--tasks', file, '--no-isolate', '--no-pipeline'];
+    place.write({ 'output.jsonl': events.map((event) => `${JSON.stringify(event)}\n`).join('') });
+    const fleet = ['agents', '--tasks', 'output.jsonl', '--no-isolate', '--no-pipeline'];
     assert.equal((await place.turn(fleet)).code, 0);
     assert.match(place.model.requests.at(-1).raw, /x.txt exists/);
   });

@@ -74,13 +74,19 @@ export function tasksOf(value: unknown): FleetTask[] {
   return inOrder(tasks);
 }
 
-export function tasksInFile(name: string, text: string): FleetTask[] {
-  const { value, findings } = parseJsonDocument(text);
+/** What the file holds. Of the output of `--plan --json`, that is the plan in its last line. */
+export function planInFile(name: string, text: string): unknown {
+  const last = text.slice(text.trimEnd().lastIndexOf('\n') + 1);
+  const isResult = last.startsWith('{"type":"result"');
+  const { value, findings } = parseJsonDocument(isResult ? last : text);
   const fault = findings.find(({ severity }) => severity === 'error');
   if (fault)
     throw invalid(`${name}:${positionFinder(text)(fault.range.start).line}: ${fault.message}`);
-  return tasksOf(value);
+  return isResult && isRecord(value) ? value.plan : value;
 }
+
+export const tasksInFile = (name: string, text: string): FleetTask[] =>
+  tasksOf(planInFile(name, text));
 
 export const planText = (tasks: FleetTask[]): string =>
   tasks

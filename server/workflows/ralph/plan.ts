@@ -2,14 +2,13 @@
 import { resolve } from 'node:path';
 import { readConfigText } from '../../config/config-file.ts';
 import type { Prd, Story } from '../../config/generated/prd.js';
-import { parseJsonDocument } from '../../config/json-document.ts';
 import { prdPlaces } from '../../config/places.ts';
 import { memberAt } from '../../config/schema.ts';
 import { Failure } from '../../core/failure.ts';
 import type { Conduct } from '../../runtime/conduct.ts';
 import { askAgent } from '../crew/ask.ts';
 import type { Crew } from '../crew/crew.ts';
-import { tasksInFile } from '../fleet/tasks.ts';
+import { planInFile, tasksOf } from '../fleet/tasks.ts';
 import { parsePrd } from './files.ts';
 import { criteriaText } from './story.ts';
 
@@ -53,11 +52,10 @@ export async function prdFromPlanFile(root: string, name: string): Promise<Prd> 
   const stored = await readConfigText(resolve(root, name));
   if (!stored)
     throw new Failure({ code: 'usage', message: `There is no ${name}.`, hint: 'Check its name.' });
-  const tasks = tasksInFile(name, stored.text);
-  const { value } = parseJsonDocument(stored.text);
+  const value = planInFile(name, stored.text);
   const stories =
     memberAt(value, ['stories']) ??
-    tasks.map(({ id, prompt }) => ({ id, title: id, acceptanceCriteria: [prompt] }));
+    tasksOf(value).map(({ id, prompt }) => ({ id, title: id, acceptanceCriteria: [prompt] }));
   const task = memberAt(value, ['task']) ?? `The tasks of ${name}`;
   return newPrd({ task, description: memberAt(value, ['final_plan']), stories }, name);
 }
