@@ -6,6 +6,8 @@ import { revealHidden } from '../../webview/text/hidden-characters.ts';
 import { allTabs, shownIn } from '../review/documents.ts';
 
 const SCHEME = 'oxagen-approval';
+/** package.json gives this name a language that wraps, so no end of a line is out of sight. */
+const WRAPPED = 'Oxagen approval';
 
 interface Wording {
   verb: string;
@@ -18,7 +20,7 @@ export function wordingOf(preview: Preview, tool: string): Wording {
   switch (preview.kind) {
     case 'command': {
       const text = `# In ${preview.cwd}\n\n${preview.command}`;
-      return { verb: 'Run', subject: preview.command, page: { name: 'Approval.sh', text } };
+      return { verb: 'Run', subject: preview.command, page: { name: WRAPPED, text } };
     }
     case 'diff': {
       const { path, patch, isNew } = preview;
@@ -38,7 +40,7 @@ export function wordingOf(preview: Preview, tool: string): Wording {
       return {
         verb: tool,
         subject: JSON.stringify(details),
-        page: { name: 'Approval.json', text },
+        page: { name: WRAPPED, text },
       };
     }
   }

@@ -11,7 +11,7 @@ import { type ApprovalPages, keyOf, revealed, wordingOf } from './approvals.ts';
 
 export type Row = AgentNode | WaitingApproval;
 
-const LONGEST_LABEL = 28;
+const LONGEST_LABEL = 16;
 const [GOOD, BAD, WARY] = ['testing.iconPassed', 'list.errorForeground', 'list.warningForeground'];
 
 const STATES: Record<AgentState, { icon: string; colour?: string; words?: string }> = {
@@ -31,6 +31,9 @@ const STATES: Record<AgentState, { icon: string; colour?: string; words?: string
   cancelled: { icon: 'stop-circle' },
   skipped: { icon: 'circle-slash' },
 };
+
+const isRunning = ({ can, children }: AgentNode): boolean =>
+  can.includes('stop') || children.some(isRunning);
 
 const iconOf = (icon: string, colour?: string): vscode.ThemeIcon =>
   new vscode.ThemeIcon(icon, colour ? new vscode.ThemeColor(colour) : undefined);
@@ -55,12 +58,19 @@ function agentItem(node: AgentNode): vscode.TreeItem {
   const { icon, colour, words = state } = STATES[state];
   const { Expanded, None } = vscode.TreeItemCollapsibleState;
   const whole = name ? `${name}: ${title}` : title;
-  const figures = [words, elapsed(node), costUsd !== undefined && describeCost(costUsd)];
+  // The icon is enough for the usual states.
+  const isUsual = words === 'running' || words === 'done';
+  const figures = [elapsed(node), costUsd !== undefined && describeCost(costUsd)];
   return {
     id,
-    label: labelOf(kind === 'task' && name ? name : whole),
-    description: facts(...figures, model?.split('/').at(-1)),
-    tooltip: `${whole}\n${facts(kind, ...figures, model)}`,
+    label: labelOf(name ?? title),
+    description: facts(
+      !isUsual && words,
+      ...figures,
+      model?.replace(/^.*\/(claude-)?/, ''),
+      name && title,
+    ),
+    tooltip: `${whole}\n${facts(kind, words, ...figures, model)}`,
     accessibilityInformation: { label: `${whole}, ${words}` },
     iconPath: iconOf(icon, colour),
     collapsibleState: children.length > 0 ? Expanded : None,
@@ -72,7 +82,7 @@ function agentItem(node: AgentNode): vscode.TreeItem {
 function approvalItem(approval: WaitingApproval, isInSight: boolean): vscode.TreeItem {
   const { preview, tool, asker, reason } = approval;
   const { verb, subject } = wordingOf(preview, tool);
-  const label = labelOf(`${verb} ${revealed(subject.slice(0, 200))}`);
+  const label = `${verb} ${revealed(subject.slice(0, 200)).replaceAll(/\s+/g, ' ')}`;
   return {
     id: keyOf(approval),
     label,
@@ -87,14 +97,23 @@ function approvalItem(approval: WaitingApproval, isInSight: boolean): vscode.Tre
 
 export class AgentTree implements vscode.TreeDataProvider<Row> {
   private shown: Agents = { agents: [], approvals: [] };
-  private readonly changes = new vscode.EventEmitter<void>();
+  private readonly changes = new vscode.EventEmitter<Row[] | undefined>();
   readonly onDidChangeTreeData = this.changes.event;
 
   constructor(private readonly pages: ApprovalPages) {}
 
   draw(agents = this.shown): void {
     this.shown = agents;
-    this.changes.fire();
+    this.changes.fire(undefined);
+  }
+
+  get running(): AgentNode[] {
+    return this.shown.agents.filter(isRunning);
+  }
+
+  /** Brings the elapsed times up to date. */
+  tick(): void {
+    this.changes.fire(this.running);
   }
 
   getTreeItem(row: Row): vscode.TreeItem {

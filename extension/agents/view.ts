@@ -16,9 +16,6 @@ const NOTHING: Agents = { agents: [], approvals: [] };
 const setShown = (isShown: boolean): Thenable<unknown> =>
   vscode.commands.executeCommand('setContext', 'oxagen.showsAgents', isShown);
 
-const isRunning = ({ can, children }: AgentNode): boolean =>
-  can.includes('stop') || children.some(isRunning);
-
 /** The server knows a folder by its real path, and the panel by the one that was opened. */
 const openedAs = (folder: string): string | undefined =>
   workspaceFolders().find(({ path }) => path === folder || realpathSync.native(path) === folder)
@@ -90,8 +87,7 @@ export function registerAgentsView(server: ServerLink, chat: Chat): vscode.Dispo
     pages.closeAllBut(news.approvals);
     tree.draw(news);
     clearInterval(clock);
-    if (view.visible && news.agents.some(isRunning))
-      clock = setInterval(() => tree.draw(), TICK_MS);
+    if (view.visible && tree.running.length > 0) clock = setInterval(() => tree.tick(), TICK_MS);
   }
 
   function follow(): void {

@@ -1,7 +1,7 @@
 import type { Switch } from './engine.ts';
 import { TASK_TOOL } from './fleet.ts';
 import type { FormValue } from './form.ts';
-import type { Entry, Preview, ToolCall } from './log.ts';
+import type { Entry, Preview, ToolCall, ToolResult } from './log.ts';
 
 export interface ApprovalRequest {
   callId: string;
@@ -47,7 +47,7 @@ export type LiveEvent =
   /** A command that was left running. These can come after its turn has ended. */
   | { type: 'background'; callId: string; tail: string; isRunning: boolean }
   /** The latest end of a running command's output. It replaces the previous one. */
-  | { type: 'output'; callId: string; tail: string };
+  | ({ type: 'output'; callId: string; tail: string } & Pick<ToolResult, 'spentUsd'>);
 
 export type TurnEvent = Entry | LiveEvent;
 

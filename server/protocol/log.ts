@@ -155,6 +155,8 @@ export interface ToolResult {
   text: string;
   /** A few words for the call's line in the panel, such as "12 matches" or "exit 1". */
   summary?: string;
+  /** What the turn behind a crew's row has cost. The crew's report includes it. */
+  spentUsd?: number | null;
   /** Of a command that ran to its end. */
   exitCode?: number;
   /** Holds a long or background command's output, for as long as this process runs. */

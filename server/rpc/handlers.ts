@@ -125,7 +125,7 @@ export function createHandlers(
       sessions.get(conversationId)?.commands.get(callId)?.();
     },
     async 'oxagen/stop'({ conversationId }) {
-      await sessions.get(conversationId)?.stop();
+      if (!roster.stopCrew(conversationId)) await sessions.get(conversationId)?.stop();
     },
     async 'oxagen/setMode'({ conversationId, mode }) {
       const session = sessions.get(conversationId);

@@ -1,4 +1,5 @@
 import { describeCall, describeSwitch } from '../../server/protocol/events.ts';
+import { TASK_TOOL } from '../../server/protocol/fleet.ts';
 import { type Transcript, unfinishedCalls } from './transcript.ts';
 
 export interface Activity {
@@ -10,6 +11,12 @@ export interface Activity {
 export function describeActivity(transcript: Transcript, now: number): Activity {
   const calls = unfinishedCalls(transcript);
   if (calls.some((row) => row.approval)) return { kind: 'approval', text: 'Waiting for you' };
+  const crew = calls.filter((row) => row.call.tool === TASK_TOOL).length;
+  if (crew > 0)
+    return {
+      kind: 'working',
+      text: crew === 1 ? 'An agent is working' : `${crew} agents are working`,
+    };
   const subagents = calls.filter((row) => row.preview?.kind === 'task').length;
   if (subagents > 0) {
     const text = subagents === 1 ? 'A subagent is working' : `${subagents} subagents are working`;

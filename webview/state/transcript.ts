@@ -105,6 +105,8 @@ export interface Transcript extends ContextUse {
   sandbox?: string;
   /** Null once any reply's price is unknown. */
   costUsd: number | null;
+  /** By row, what other turns have cost for this one. Their report moves it into `costUsd`. */
+  crewUsd?: Record<string, number | null>;
   todos: Todo[];
   /** By call. They change after their rows have settled. */
   background: ReadonlyMap<string, BackgroundCommand>;
@@ -184,17 +186,26 @@ export function applyEvent(transcript: Transcript, event: TurnEvent): Transcript
       return changeCall({ ...transcript, todos }, callId, { approval: undefined, preview });
     }
     case 'output':
-      return changeCall(transcript, event.callId, { approval: undefined, tail: event.tail });
-    case 'tool-result':
-      return changeCall(transcript, event.callId, { approval: undefined, result: event });
+    case 'tool-result': {
+      const { callId, spentUsd } = event;
+      const crewUsd =
+        spentUsd === undefined ? transcript.crewUsd : { ...transcript.crewUsd, [callId]: spentUsd };
+      const change = event.type === 'output' ? { tail: event.tail } : { result: event };
+      return changeCall({ ...transcript, crewUsd }, callId, { approval: undefined, ...change });
+    }
     case 'call':
       return withOpenRows(transcript, [...transcript.open, { type: 'call', call: event }]);
     case 'verdict':
       return withOpenRows(withProgress(transcript, undefined, []), [...transcript.open, event]);
-    case 'context':
+    case 'context': {
       // The verdict's row says the same.
       if (event.stage === 'revise') return transcript;
-      return withOpenRows(transcript, [...transcript.open, event]);
+      const paid = event.stage === 'report' && {
+        costUsd: sum(transcript.costUsd, event.costUsd),
+        crewUsd: undefined,
+      };
+      return withOpenRows({ ...transcript, ...paid }, [...transcript.open, event]);
+    }
     case 'grant':
       return withOpenRows(transcript, [...transcript.open, event]);
     case 'compaction': {
@@ -301,6 +312,9 @@ function addReply(transcript: Transcript, reply: Reply): Transcript {
 const sum = (before: number | null, added: number | null = 0): number | null =>
   before === null || added === null ? null : before + added;
 
+export const totalCost = ({ costUsd, crewUsd = {} }: Transcript): number | null =>
+  Object.values(crewUsd).reduce(sum, costUsd);
+
 function commandOf(transcript: Transcript, callId: string): string {
   const row = rowsFrom(transcript, 0)
     .flatMap((each) => (each.type === 'call' && each.steps ? rowsFrom(each.steps, 0) : each))
@@ -331,5 +345,7 @@ function endTurn(transcript: Transcript, { status, problem }: TurnEnd): Transcri
   );
   if (!isFinished(status) || problem) rows.push({ type: 'end', status, problem });
   const hasPlan = status === 'complete' && transcript.turn?.agent === 'plan';
-  return withOpenRows({ ...transcript, streamed: [], turn: undefined, hasPlan }, rows);
+  // A crash leaves no report.
+  const paid = { costUsd: totalCost(transcript), crewUsd: undefined };
+  return withOpenRows({ ...transcript, ...paid, streamed: [], turn: undefined, hasPlan }, rows);
 }

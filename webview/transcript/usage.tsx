@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { show } from '../actions.ts';
 import { describeContext, formatCost } from '../composer/cost.ts';
-import type { Transcript } from '../state/transcript.ts';
+import { type Transcript, totalCost } from '../state/transcript.ts';
 
 /** How full the model's context is, and what the conversation has cost. */
 export function Usage({ transcript }: { transcript: Transcript }): VNode {
@@ -21,7 +21,7 @@ export function Usage({ transcript }: { transcript: Transcript }): VNode {
         title="What this conversation has cost. Show it by model"
         onClick={() => show('cost')}
       >
-        {formatCost(transcript.costUsd)}
+        {formatCost(totalCost(transcript))}
       </button>
     </span>
   );

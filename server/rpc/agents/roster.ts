@@ -79,6 +79,20 @@ export class Roster {
     this.find(id)?.stop?.();
   }
 
+  /** False when no task or other crew turn runs in that conversation. */
+  stopCrew(conversationId: string): boolean {
+    const turn = this.rows()
+      .flatMap(withDescendants)
+      .find(
+        (agent) =>
+          agent.conversationId === conversationId &&
+          agent.stop &&
+          ['crew', 'task'].includes(agent.kind),
+      );
+    turn?.stop?.();
+    return turn !== undefined;
+  }
+
   private find(id: string): Agent | undefined {
     return this.rows()
       .flatMap(withDescendants)

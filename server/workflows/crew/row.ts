@@ -4,6 +4,7 @@ import { describeCall, type TurnEvent } from '../../protocol/events.ts';
 import { TASK_TOOL } from '../../protocol/fleet.ts';
 import type { ToolResult } from '../../protocol/log.ts';
 import type { Conduct } from '../../runtime/conduct.ts';
+import { addCost } from './crew.ts';
 
 const MOST_LINES = 6;
 const DECISION = { verdict: 'allow', cause: 'mode', reason: 'The person started it.' } as const;
@@ -20,6 +21,7 @@ export function openRow(
   const { agent, prompt } = input;
   const callId = `own_${gate.log.entries.at(-1)?.id}`;
   const lines: string[] = [];
+  let spentUsd: number | null = 0;
   gate.log.append({ type: 'call', callId, tool: TASK_TOOL, input });
   gate.log.append({
     type: 'tool-start',
@@ -29,14 +31,15 @@ export function openRow(
   });
   return {
     onEvent(event) {
+      spentUsd = addCost(spentUsd, event);
       if (event.type !== 'reply') return;
       for (const call of event.parts.filter((part) => part.type === 'call')) {
         const { verb, subject } = describeCall(call);
         lines.push(shorten(`${verb} ${subject}`.replace(/\s+/g, ' '), 120));
       }
       lines.splice(0, lines.length - MOST_LINES);
-      gate.emit({ type: 'output', callId, tail: lines.join('\n') });
+      gate.emit({ type: 'output', callId, tail: lines.join('\n'), spentUsd });
     },
-    end: (result) => gate.log.append({ type: 'tool-result', callId, ...result }),
+    end: (result) => gate.log.append({ type: 'tool-result', callId, spentUsd, ...result }),
   };
 }
