@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { byProgress, DONE, fleetWorld, write } from '../support/fleet.ts';
 import { startServer } from '../support/language-client.ts';
 import { world } from '../support/oxagen.ts';
-import { call, task } from '../support/project.ts';
+import { call, task, writeFiles } from '../support/project.ts';
 
 const flat = (nodes) => nodes.flatMap((node) => [node, ...flat(node.children)]);
 const bash = (command, more) => call('bash', { command, ...more });
@@ -88,6 +88,14 @@ describe('the Agents view’s data', () => {
     );
   });
 
+  it('ends a fleet whose planner is stopped', async () => {
+    const scripts = { 'Plan this goal': [{ text: 'Thinking', stall: true }] };
+    const { server, row } = await watching(await fleetWorld({}, {}, { scripts }));
+    await server.ask('send', { text: '/fleet tidy up', mode: 'ask' });
+    await server.ask('agents/stop', { id: (await row({ name: 'planner', state: 'running' })).id });
+    assert.match((await server.next('end')).problem.message, /stopped the planner/);
+  });
+
   it('resumes a stopped fleet on Continue', async () => {
     const place = await fleetWorld({}, { slow: [WAIT, write('s.txt', 's')] });
     const { server, row, until } = await watching(place);
@@ -99,7 +107,8 @@ describe('the Agents view’s data', () => {
     const { fleetId } = await row({ kind: 'fleet', state: 'stopped' });
     await server.ask('send', { mode: 'bypass' });
     assert.equal((await server.next('end', 2)).status, 'complete');
-    await row({ fleetId, state: 'complete' });
+    const fleet = await row({ fleetId, state: 'complete' });
+    assert.equal(fleet.costUsd, fleet.children[0].costUsd);
     assert.ok(existsSync(join(place.root, 's.txt')));
   });
 });
@@ -107,12 +116,15 @@ describe('the Agents view’s data', () => {
 describe('the activity report', () => {
   it('gives runs and sign-ins with no key, and keeps a prompt as text', async () => {
     const place = await world({ steps: [{ text: 'Hi.', usage: { input: 100_000 } }] });
+    const mcpServers = { wiki: { url: `${place.model.url}/mcp` } };
     await place.run(['![x](y) | <b>']);
+    writeFiles(place.home, { '.oxagen/settings.json': { mcpServers } });
     const { stdout } = await place.run(['view', '--json']);
     const { runs, totalUsd, signIn, daemon, graph, problems } = JSON.parse(stdout);
     assert.ok(runs[0].durationMs > 0 && runs[0].costUsd > 0.1 && runs[0].costUsd === totalUsd);
     assert.deepEqual(signIn.keys, [{ provider: 'anthropic', source: 'ANTHROPIC_API_KEY' }]);
     assert.deepEqual([daemon.state, graph.files, problems], ['stopped', 0, []]);
+    assert.deepEqual(signIn.mcp, [{ name: 'wiki', state: 'not signed in' }]);
     assert.ok(!stdout.includes(place.environment.ANTHROPIC_API_KEY));
     assert.match((await place.run(['view'])).stdout, /complete +anthropic\/\S+ +[\d.]+ m?s +\$0\./);
     const { markdown } = await (await startServer(place)).ask('activity');

@@ -1,4 +1,5 @@
 // A fleet's rows come from its stored state, so they are the same whichever process runs it.
+import { addCost } from '../../history/tally.ts';
 import { type FleetState, isOver, type TaskState, totalCost } from '../../protocol/fleet.ts';
 import { sendOrder } from '../../workflows/fleet/store.ts';
 import { type Agent, titleFrom } from './turn-fold.ts';
@@ -34,6 +35,9 @@ export function fleetRow(folder: string, fleet: FleetState, lead?: Agent): Agent
   }
 
   const tasks = fleet.tasks.map(taskRow);
+  // Such as the planner. An agent that settles a conflict is counted in its task.
+  const others = [...crew.values()].flat();
+  const beforeTasks = others.filter(({ startedAt = 0 }) => startedAt <= fleet.startedAt);
   return {
     id: `${folder}:${fleet.id}`,
     kind: 'fleet',
@@ -42,12 +46,12 @@ export function fleetRow(folder: string, fleet: FleetState, lead?: Agent): Agent
     state: fleet.status,
     startedAt: fleet.startedAt,
     endedAt: fleet.endedAt,
-    costUsd: lead ? lead.costUsd : totalCost(fleet),
+    costUsd: beforeTasks.reduce((sum, { costUsd }) => addCost(sum, costUsd), totalCost(fleet)),
     folder,
     conversationId: fleet.conversationId,
     fleetId: fleet.id,
     ...(isRunning && controls()),
     canResume: !isRunning && fleet.status !== 'complete',
-    children: [...[...crew.values()].flat(), ...tasks],
+    children: [...others, ...tasks],
   };
 }

@@ -95,7 +95,7 @@ export class Crew {
       alone.signal,
       ...(assignment.signal ? [assignment.signal] : []),
     ]);
-    const running = new Map<string, () => void>();
+    const running = overseer?.commands ?? new Map<string, () => void>();
     const workflow: Workflow = async (turn, execute) => {
       await prepare?.(turn);
       return runPipeline(turn, execute);
@@ -116,7 +116,6 @@ export class Crew {
         workflow,
         inbox,
         overseer,
-        running: overseer?.commands,
         // The person's buffers and review are of their own files only.
         ...(root === undefined && {
           editor: lead.context.editor?.forSubagent(),

@@ -14,6 +14,11 @@ import { estimate } from '../pipeline/scope.ts';
 import { planText, tasksInText, tasksOf } from './tasks.ts';
 
 const TRIES = 2;
+const PLANNER_STOPPED = {
+  code: 'stopped',
+  message: 'You stopped the planner.',
+  hint: 'No task has started.',
+};
 const PLANNER = `Plan this goal for several coding agents that work at the same time, each in its own copy of the project. Look at the code first, and change nothing.
 Make as few tasks as the goal needs, at most 20, and give each its own files where you can. An agent sees only its own prompt, so say there what to change, where, and how to check it. A task starts from the results of those that it depends on.
 End with one JSON object and nothing else:
@@ -51,6 +56,7 @@ export async function planGoal(turn: Conduct, crew: Crew, goal: string): Promise
     }
     turn.signal.throwIfAborted();
     if (problem) throw status === 'stopped' ? new SafeguardReached(problem) : new Failure(problem);
+    if (status === 'stopped') throw new SafeguardReached(PLANNER_STOPPED);
   }
   turn.notify(`The planner gave no usable plan, so the goal is one task. ${fault}`);
   return [{ id: 'goal', prompt: goal }];
