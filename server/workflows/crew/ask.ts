@@ -38,11 +38,13 @@ export async function askAgent<Value>(
       settings: { pipeline: false },
       onEvent: row.onEvent,
     });
-    if (problem || turn.signal.aborted) {
+    if (problem || status === 'stopped') {
       row.end({ status: 'error', summary: status, text: problem?.message ?? '' });
       turn.signal.throwIfAborted();
+      if (problem && status !== 'stopped') throw new Failure(problem);
+      const message = `The ${agent} was stopped.`;
+      throw new SafeguardReached(problem ?? { code: 'stopped', message, hint: 'Send it again to start over.' });
     }
-    if (problem) throw status === 'stopped' ? new SafeguardReached(problem) : new Failure(problem);
     try {
       const value = await read(objectIn(answer) ?? {}, answer);
       row.end({ status: 'ok', ...describe(value) });
