@@ -43,7 +43,9 @@ export async function askAgent<Value>(
       turn.signal.throwIfAborted();
       if (problem && status !== 'stopped') throw new Failure(problem);
       const message = `The ${agent} was stopped.`;
-      throw new SafeguardReached(problem ?? { code: 'stopped', message, hint: 'Send it again to start over.' });
+      throw new SafeguardReached(
+        problem ?? { code: 'stopped', message, hint: 'Send it again to start over.' },
+      );
     }
     try {
       const value = await read(objectIn(answer) ?? {}, answer);
