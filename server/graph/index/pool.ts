@@ -1,6 +1,6 @@
 // Runs jobs in indexing processes. They yield to all other work, and never keep this one alive.
 import { type ChildProcess, fork } from 'node:child_process';
-import { availableParallelism, constants, setPriority } from 'node:os';
+import { availableParallelism, constants, getPriority, setPriority } from 'node:os';
 import { join } from 'node:path';
 import { Failure } from '../../core/failure.ts';
 import type { Job, Outcome } from './jobs.ts';
@@ -27,7 +27,9 @@ function take(): ChildProcess {
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   });
   running.add(child.on('exit', () => running.delete(child)));
-  if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
+  // Under `nice`, asking for more than this process has would be refused.
+  const priority = Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL);
+  if (child.pid) setPriority(child.pid, priority);
   child.unref();
   child.channel?.unref();
   return child;

@@ -42,7 +42,7 @@ export async function askAgent<Value>(
       row.end({ status: 'error', summary: status, text: problem?.message ?? '' });
       turn.signal.throwIfAborted();
       if (problem && status !== 'stopped') throw new Failure(problem);
-      const message = `The ${agent} was stopped.`;
+      const message = `You stopped the ${agent}.`;
       throw new SafeguardReached(
         problem ?? { code: 'stopped', message, hint: 'Send it again to start over.' },
       );
