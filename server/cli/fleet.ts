@@ -102,7 +102,8 @@ const ACTIONS: Record<string, Action> = {
       printLines([
         `Removed ${count(removed.length, 'fleet')}.`,
         ...kept.map(
-          (branch) => `Kept ${branch}: its work is not in your files. --force deletes it.`,
+          (branch) =>
+            `Kept ${branch}: ${force ? 'it is checked out.' : 'its work is not in your files. --force deletes it.'}`,
         ),
         ...running.map((each) => `Left ${each}, which is running.`),
       ]);

@@ -21,10 +21,23 @@ export interface Arrival {
 
 const isSame = (a?: Buffer, b?: Buffer): boolean => (a && b ? a.equals(b) : a === b);
 
-/** Under autocrlf, a file that was never checked out has the line ends that it was written with. */
-function differOnlyInLineEnds(a?: Buffer, b?: Buffer): boolean {
-  const [first, second] = [a, b].map((bytes) => bytes?.toString('latin1').replaceAll('\r\n', '\n'));
-  return first === second && !a?.includes(0);
+const hasCrlf = (bytes: Buffer): boolean => bytes.includes('\r\n');
+const hasBareLf = (bytes: Buffer): boolean => /(?<!\r)\n/.test(bytes.toString('latin1'));
+
+/**
+ * Where git converts line ends, a file that it never checked out has those that it was written with.
+ * Gives the fleet's two versions with the person's line ends.
+ */
+function withLineEndsOf(mine?: Buffer, base?: Buffer, theirs?: Buffer): (Buffer | undefined)[] {
+  if (!mine || !base || [mine, base, theirs].some((bytes) => bytes?.includes(0)))
+    return [base, theirs];
+  const isCrlf = hasCrlf(mine);
+  const isUniform = isCrlf !== hasBareLf(mine);
+  if (!isUniform || !(isCrlf ? hasBareLf(base) : hasCrlf(base))) return [base, theirs];
+  const end = isCrlf ? '\r\n' : '\n';
+  return [base, theirs].map(
+    (bytes) => bytes && Buffer.from(bytes.toString('latin1').replace(/\r?\n/g, end), 'latin1'),
+  );
 }
 
 /** As a checkout would write it, line ends and filters included. */
@@ -48,12 +61,10 @@ async function bring(
   const isBehindLink = (await realPath(dirname(path))) !== dirname(path);
   if (isBehindLink || info?.isDirectory() || [before?.mode, after?.mode].includes(SUBMODULE_MODE))
     return false;
-  const [base, theirs] = await Promise.all([
-    checkedOut(project, before),
-    checkedOut(project, after),
-  ]);
+  const versions = await Promise.all([checkedOut(project, before), checkedOut(project, after)]);
   const mine = info?.isSymbolicLink() ? await readlink(path, 'buffer') : await workspace.read(path);
-  const isUntouched = isSame(mine, base) || differOnlyInLineEnds(mine, base);
+  const [base, theirs] = withLineEndsOf(mine, ...versions);
+  const isUntouched = isSame(mine, base);
   const isThere = isSame(mine, theirs);
 
   if (!theirs || after?.mode === LINK_MODE || info?.isSymbolicLink()) {

@@ -1,35 +1,46 @@
 // Removes what fleets that are over have left behind. Work that is nowhere else stays on a branch.
 import { rm } from 'node:fs/promises';
-import type { FleetState } from '../../protocol/fleet.ts';
+import type { FleetState, TaskState } from '../../protocol/fleet.ts';
 import { listRefs } from '../../workspace/git-tree.ts';
-import { branchPrefix, commitFiles, resultBranch, setBranch, taskBranch } from './repository.ts';
+import {
+  branchPrefix,
+  checkedOutBranches,
+  resultBranch,
+  setBranch,
+  taskBranch,
+} from './repository.ts';
 import { fleetFolder, listFleets, OwnedFleet } from './store.ts';
 import { Worktrees } from './worktrees.ts';
 
 export interface Cleaned {
   /** The ids of the fleets that are forgotten. */
   removed: string[];
-  /** Branches that hold work which is not in the person's files. */
+  /** Branches that hold work which is not in the person's files, or are checked out. */
   kept: string[];
   running: string[];
 }
 
-async function removeWorktrees(worktrees: Worktrees, fleet: OwnedFleet): Promise<void> {
+async function keepUnfinished(
+  worktrees: Worktrees,
+  state: FleetState,
+  task: TaskState,
+): Promise<void> {
+  const { id, status, start } = task;
+  const isAtWork = status !== 'finished' && status !== 'conflict' && status !== 'done';
+  if (!start || !isAtWork || !(await worktrees.reopen(id))) return;
+  task.commit = await worktrees.commit(id, start, `${id}: unfinished work`);
+  if (task.commit === start) return;
+  task.branch = taskBranch(state, id) + (state.only === undefined ? '' : '-unfinished');
+  await setBranch(worktrees.repository, task.branch, task.commit);
+}
+
+async function removeWorktrees(
+  worktrees: Worktrees,
+  fleet: OwnedFleet,
+  discards: boolean,
+): Promise<void> {
   for (const task of fleet.state.tasks) {
-    const isAtWork =
-      task.status !== 'finished' && task.status !== 'conflict' && task.status !== 'done';
-    if (task.start && isAtWork && (await worktrees.reopen(task.id))) {
-      task.commit = await commitFiles(
-        worktrees.topOf(task.id),
-        [task.start],
-        `${task.id}: unfinished work`,
-      );
-      if (task.commit !== task.start) {
-        task.branch =
-          taskBranch(fleet.state, task.id) + (fleet.state.only === undefined ? '' : '-unfinished');
-        await setBranch(worktrees.repository, task.branch, task.commit);
-      }
-    }
+    if (!discards) await keepUnfinished(worktrees, fleet.state, task);
     if (task.start) {
       task.start = undefined;
       await fleet.save();
@@ -77,9 +88,11 @@ export async function cleanFleets(root: string, discards: boolean, id?: string):
     const kept: string[] = [];
     try {
       const worktrees = state.isolate ? await Worktrees.open(root, state.id) : undefined;
-      if (worktrees) await removeWorktrees(worktrees, fleet);
+      if (worktrees) await removeWorktrees(worktrees, fleet, discards);
+      const inUse = worktrees ? await checkedOutBranches(worktrees.repository, state) : [];
       for (const [branch, hasArrived] of worktrees ? await branchesOf(worktrees, state) : []) {
-        if (worktrees && (hasArrived || discards)) await setBranch(worktrees.repository, branch);
+        if (worktrees && (hasArrived || discards) && !inUse.includes(branch))
+          await setBranch(worktrees.repository, branch);
         else kept.push(branch);
       }
     } finally {

@@ -14,7 +14,14 @@ import { bringHome } from './arrival.ts';
 import { Isolation } from './isolation.ts';
 import { confirmPlan, planGoal } from './plan.ts';
 import { reportOf } from './report.ts';
-import { repositoryOf, resultBranch, setBranch, snapshot } from './repository.ts';
+import {
+  checkedOutBranches,
+  commitOf,
+  repositoryOf,
+  resultBranch,
+  setBranch,
+  snapshot,
+} from './repository.ts';
 import { Schedule } from './schedule.ts';
 import { fleetFolder, fleetNamed, OwnedFleet } from './store.ts';
 import { Worktrees } from './worktrees.ts';
@@ -78,6 +85,25 @@ function started(turn: Conduct, request: NewFleet, tasks: FleetTask[]): FleetSta
   };
 }
 
+/** What the person has committed to the fleet's branches is where it goes on from. */
+async function adoptBranches(root: string, state: FleetState): Promise<void> {
+  const repository = repositoryOf(root);
+  const [inUse] = await checkedOutBranches(repository, state);
+  if (inUse) {
+    const message = `The branch ${inUse} is checked out, and the fleet would change it.`;
+    throw new Failure({ code: 'busy', message, hint: 'Switch to your own branch first.' });
+  }
+  const tipOf = (branch: string): Promise<string | undefined> =>
+    commitOf(repository.top, `refs/heads/${branch}`);
+  state.result = (await tipOf(resultBranch(state))) ?? state.result;
+  for (const task of state.tasks) {
+    const tip = task.branch && (await tipOf(task.branch));
+    if (!tip || tip === task.commit) continue;
+    task.commit = tip;
+    if (task.status === 'done') task.status = 'finished';
+  }
+}
+
 async function isolationFor(turn: Conduct, crew: Crew, fleet: OwnedFleet): Promise<Isolation> {
   const { state } = fleet;
   const { root } = turn.context;
@@ -101,12 +127,14 @@ async function arrive({ context, parts }: Conduct, fleet: OwnedFleet): Promise<v
   if (state.unapplied.length > 0) return;
   state.applied = to;
   await fleet.save();
-  for (const task of state.tasks.filter(({ status, branch }) => status === 'done' && branch)) {
-    await setBranch(repository, task.branch ?? '');
+  const inUse = await checkedOutBranches(repository, state);
+  for (const task of state.tasks) {
+    if (task.status !== 'done' || !task.branch || inUse.includes(task.branch)) continue;
+    await setBranch(repository, task.branch);
     task.branch = undefined;
   }
   // It keeps the commits that a resumed fleet would start from.
-  if (state.tasks.every(({ status }) => status === 'done'))
+  if (state.tasks.every(({ status }) => status === 'done') && !inUse.includes(resultBranch(state)))
     await setBranch(repository, resultBranch(state));
 }
 
@@ -143,8 +171,10 @@ export async function runFleet(
   const { root } = turn.context;
   const crew = new Crew(turn);
   let state: FleetState;
-  if ('resume' in request) state = resumed(turn, request.resume);
-  else {
+  if ('resume' in request) {
+    state = resumed(turn, request.resume);
+    if (state.isolate) await adoptBranches(root, state);
+  } else {
     if (isIsolated(turn, request) && !request.isPlanOnly) repositoryOf(root);
     const planned = request.tasks ?? (await planGoal(turn, crew, request.goal));
     const tasks = request.isPlanOnly ? undefined : await confirmPlan(turn, crew, planned);

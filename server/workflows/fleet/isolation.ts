@@ -8,13 +8,16 @@ import type { TaskState } from '../../protocol/fleet.ts';
 import type { Conduct } from '../../runtime/conduct.ts';
 import type { Assignment, Crew } from '../crew/crew.ts';
 import { mergeIn } from './merge.ts';
-import { commitFiles, commitOf, gitIn, resultBranch, setBranch, taskBranch } from './repository.ts';
+import { commitOf, gitIn, resultBranch, setBranch, taskBranch } from './repository.ts';
 import type { OwnedFleet } from './store.ts';
 import type { Worktrees } from './worktrees.ts';
 
 const SETUP_MS = 30 * 60_000;
-/** Every worktree shares these with the person. */
-const SHARED_STATE = ['Bash(git stash *)', 'Bash(git config *)'];
+/** They change the stash, configuration or branches, which every worktree shares with the person. */
+const SHARED_STATE = [
+  ...['stash', 'config', 'branch', 'switch', 'checkout', 'update-ref', 'symbolic-ref', 'worktree'],
+  ...['add', 'remove', 'rm', 'rename', 'set-url'].map((verb) => `remote ${verb}`),
+].map((command) => `Bash(git ${command} *)`);
 
 export type Watcher = Pick<Assignment, 'onEvent' | 'signal'>;
 
@@ -71,8 +74,9 @@ export class Isolation {
       });
       return status === 'complete';
     };
-    const message = `Merge ${task.id}`;
-    return mergeIn({ worktree: this.worktrees.topOf(task.id), ours, theirs, message, resolve });
+    const commit = (): Promise<string> =>
+      this.worktrees.commitMerge(task.id, [ours, theirs], `Merge ${task.id}`);
+    return mergeIn({ worktree: this.worktrees.topOf(task.id), ours, theirs, commit, resolve });
   }
 
   /** For a runner that has one task of a plan: the others' work is on their branches. */
@@ -131,9 +135,9 @@ export class Isolation {
     const { state } = this.fleet;
     const { id, prompt, start = '' } = task;
     const title = `${id}: ${shorten(prompt.split('\n', 1)[0] ?? '', 60)}`;
-    task.commit = await commitFiles(
-      this.worktrees.topOf(id),
-      [start],
+    task.commit = await this.worktrees.commit(
+      id,
+      start,
       `${title}\n\n${shorten(prompt, 4000)}`,
       edited,
     );

@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { undefinedIfMissing } from '../../core/failure.ts';
-import { commitFiles, gitIn } from './repository.ts';
+import { gitIn } from './repository.ts';
 
 const MARKER = /^(<{7}|>{7})( |\r?$)/m;
 
@@ -10,7 +10,7 @@ export interface Merge {
   worktree: string;
   ours: string;
   theirs: string;
-  message: string;
+  commit(): Promise<string>;
   /** Resolves with false if it gave up. */
   resolve(paths: string[]): Promise<boolean>;
 }
@@ -22,7 +22,7 @@ const contentOf = (worktree: string, path: string): Promise<string | undefined> 
 
 /** Gives the merged commit, or the paths that still conflict. */
 export async function mergeIn(merge: Merge): Promise<{ commit: string } | { conflicts: string[] }> {
-  const { worktree, ours, theirs, message, resolve } = merge;
+  const { worktree, ours, theirs, commit, resolve } = merge;
   const common = await gitIn(worktree, ['merge-base', ours, theirs]);
   if (common === theirs) return { commit: ours };
   if (common === ours) return { commit: theirs };
@@ -46,5 +46,5 @@ export async function mergeIn(merge: Merge): Promise<{ commit: string } | { conf
       text === before[index] || MARKER.test(text ?? '');
     if (!isDone || (await read()).some(isOpen)) return { conflicts };
   }
-  return { commit: await commitFiles(worktree, [ours, theirs], message) };
+  return { commit: await commit() };
 }

@@ -1,9 +1,7 @@
 // A fleet's commits and branches. The person's index, HEAD, stash and configuration are only read.
-import { existsSync } from 'node:fs';
 import { cp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Failure, undefinedIfMissing } from '../../core/failure.ts';
-import { displayPath, isInside } from '../../core/paths.ts';
 import type { FleetState } from '../../protocol/fleet.ts';
 import { git, recordsOf } from '../../workspace/git.ts';
 import { type GitFolders, gitFoldersOf } from '../../workspace/git-folders.ts';
@@ -65,6 +63,16 @@ export async function commitOf(cwd: string, name: string): Promise<string | unde
   return String(await git(args, { cwd, accepts: (status) => status === 1 })).trim() || undefined;
 }
 
+/** In any worktree. Moving or deleting one of these would change what the person is working on. */
+export async function checkedOutBranches(
+  { top }: GitFolders,
+  state: FleetState,
+): Promise<string[]> {
+  const format = '--format=%(if)%(worktreepath)%(then)%(refname:lstrip=2)%(end)';
+  const listing = await gitIn(top, ['for-each-ref', format, `refs/heads/${branchPrefix(state)}`]);
+  return listing.split('\n').filter(Boolean);
+}
+
 /** With no commit, it deletes the branch. */
 export async function setBranch(
   { top, common }: GitFolders,
@@ -78,7 +86,7 @@ export async function setBranch(
 }
 
 /** Commits what the index holds. With nothing new, it gives the only parent. */
-async function commitIndex(
+export async function commitIndex(
   cwd: string,
   parents: string[],
   message: string,
@@ -98,22 +106,6 @@ async function commitIndex(
     message.replaceAll('\0', ''),
     tree,
   ]);
-}
-
-/** Commits a worktree as it is. `edited` goes in even if git ignores it, since an agent meant it. */
-export async function commitFiles(
-  cwd: string,
-  parents: string[],
-  message: string,
-  edited: string[] = [],
-): Promise<string> {
-  await gitIn(cwd, ['add', '--all']);
-  const input = edited
-    .filter((path) => isInside(cwd, path) && existsSync(path))
-    .map((path) => `${displayPath(cwd, path)}\0`)
-    .join('');
-  if (input) await git(['update-index', '--add', '-z', '--stdin'], { cwd, input });
-  return commitIndex(cwd, parents, message);
 }
 
 /** The person's present state, uncommitted work included, through a copy of their index. */

@@ -8,6 +8,10 @@ const AGENT_FILE = /(^|\/)(\.mcp\.json|neoism\.jsonc?|(AGENTS|CLAUDE|OCULUS)(\.l
 /** Tools write to these while they run, or take them for the truth about the folder. */
 const NOT_SHARED = /^\.(?!bin$|pnpm$|store$)/;
 
+/** Whether a worktree gets this path, which git ignores. */
+export const isLent = (path: string): boolean =>
+  basename(path) === 'node_modules' || AGENT_FOLDER.test(path) || AGENT_FILE.test(path);
+
 /**
  * Links each package, rather than the folder. An install then replaces links, and a link to one of
  * the project's own packages leads to the worktree's copy.
@@ -24,21 +28,21 @@ function shareModules(from: string, to: string, move: (path: string) => string):
   }
 }
 
-/** `ignored` is from the project's root. Ignored settings come too, since they may hold deny rules. */
+/** `lent` is from the project's root. Ignored settings come too, since they may hold deny rules. */
 export function addUntracked(
   project: string,
   worktree: string,
-  ignored: string[],
+  lent: string[],
   sharesModules: boolean,
 ): void {
   const move = (path: string): string =>
     isAbsolute(path) && isInside(project, path) ? join(worktree, relative(project, path)) : path;
-  for (const path of ignored) {
+  for (const path of lent) {
     const [from, to] = [join(project, path), join(worktree, path)];
     if (!existsSync(from)) continue;
     if (basename(path) === 'node_modules') {
       if (sharesModules && existsSync(dirname(to))) shareModules(from, to, move);
-    } else if (AGENT_FOLDER.test(path) || AGENT_FILE.test(path)) {
+    } else {
       // Claude Code keeps whole checkouts there.
       const filter = (source: string): boolean =>
         !/^(worktrees|node_modules)$/.test(basename(source));

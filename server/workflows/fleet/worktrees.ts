@@ -6,8 +6,9 @@ import { join, relative } from 'node:path';
 import { Turnstile } from '../../core/turnstile.ts';
 import type { GitFolders } from '../../workspace/git-folders.ts';
 import { dataFolder } from '../../workspace/places.ts';
-import { gitIn, ignoredIn, repositoryOf, slugOfTask } from './repository.ts';
-import { addUntracked } from './untracked.ts';
+import { commitIndex, gitIn, ignoredIn, repositoryOf, slugOfTask } from './repository.ts';
+import { isAmong, stageAll, unstage } from './staging.ts';
+import { addUntracked, isLent } from './untracked.ts';
 
 const remove = (path: string): Promise<void> =>
   rm(path, { recursive: true, force: true, maxRetries: 3 });
@@ -58,13 +59,37 @@ export class Worktrees {
   async create(task: string, commit: string, sharesModules: boolean): Promise<void> {
     const { top: project } = this.repository;
     const top = this.topOf(task);
-    this.ignored ??= ignoredIn(project);
     await this.remove(task);
     const add = ['worktree', 'add', '--quiet', '--detach', '--no-checkout', top, commit];
     await this.turnstile.pass('writer', () => gitIn(project, add));
     await gitIn(top, ['read-tree', '--reset', '-u', commit]);
     await mkdir(this.rootOf(task), { recursive: true });
-    addUntracked(project, top, await this.ignored, sharesModules);
+    addUntracked(project, top, await this.lent(), sharesModules);
+  }
+
+  private async lent(): Promise<string[]> {
+    this.ignored ??= ignoredIn(this.repository.top);
+    return (await this.ignored).filter(isLent);
+  }
+
+  /** Commits its files as they are. `edited` goes in even if git ignores it, since an agent meant it. */
+  async commit(
+    task: string,
+    start: string,
+    message: string,
+    edited: string[] = [],
+  ): Promise<string> {
+    const top = this.topOf(task);
+    const [added, lent] = await Promise.all([unstage(top, start), this.lent()]);
+    const own = added.filter((path) => !isAmong(lent, path)).map((path) => join(top, path));
+    await stageAll(top, lent, [...own, ...edited]);
+    return commitIndex(top, [start], message);
+  }
+
+  /** Commits the merge that is under way in it. */
+  async commitMerge(task: string, parents: string[], message: string): Promise<string> {
+    await stageAll(this.topOf(task), await this.lent(), []);
+    return commitIndex(this.topOf(task), parents, message);
   }
 
   /** By hand, since git's own commands refuse one that a crash left half made. */
