@@ -66,6 +66,8 @@ export interface FleetState extends FleetOptions {
   applied?: string;
   /** Files that the person changed meanwhile in the same lines, and that were left alone. */
   unapplied?: string[];
+  /** The commit that reached the person's files, all but `unapplied`. */
+  partlyApplied?: string;
 }
 
 /** For one task, or with none for all that aren't over. */

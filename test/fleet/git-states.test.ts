@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { DONE, edit, fleetWorld, write } from '../support/fleet.ts';
-import { commit } from '../support/importing.ts';
+import { codeRepository, commit } from '../support/importing.ts';
 import { call } from '../support/project.ts';
 
 const FAILURE = { status: 400, message: 'Scripted failure' };
@@ -76,6 +76,33 @@ describe('a fleet and git', function () {
       [place.read('a.txt'), place.read('b.txt')],
       ['ONE\r\n\r\n\r\ntwo\r\n', 'ONE\r\n\r\n\r\nmine\r\n'],
     );
+  });
+
+  it('brings no file twice, and puts a file in the place of nested folders', async () => {
+    const meanwhile = () => {
+      place.write({ 'b.txt': 'mine\n' });
+      return DONE;
+    };
+    const place = await fleetWorld(
+      { 'a.txt': 'a\n', 'b.txt': 'b\n', 'd/e/f.txt': 'f', g: 'g' },
+      { t: [bash('rm -r d g; mkdir g; echo new | tee a.txt b.txt d g/h'), meanwhile] },
+    );
+    assert.equal((await place.fleet()).code, 1);
+    assert.deepEqual([place.read('d'), place.read('g/h')], ['new\n', 'new\n']);
+    place.git('restore', 'a.txt', 'b.txt');
+    assert.equal((await place.run(['fleet', 'resume'])).code, 0);
+    assert.deepEqual([place.read('a.txt'), place.read('b.txt')], ['a\n', 'new\n']);
+  });
+
+  it('keeps the worktree of a task that wrote into a submodule', async () => {
+    const place = await fleetWorld({}, { t: [bash('echo new > lib/new.txt')] });
+    const library = codeRepository({ 'x.txt': 'x' });
+    place.git('-c', 'protocol.file.allow=always', 'submodule', 'add', library, 'lib');
+    assert.match((await place.fleet()).result.text, /failed.*inside a submodule/s);
+    await place.run(['fleet', 'clean']);
+    assert.notDeepEqual(place.worktrees(), []);
+    await place.json('fleet', 'clean', '--force');
+    assert.deepEqual(place.worktrees(), []);
   });
 
   for (const mode of [[], ['--mode', 'bypass']]) {

@@ -9,14 +9,15 @@ import { git } from '../../workspace/git.ts';
 import { type Change, changesIn } from '../../workspace/git-changes.ts';
 import { EXECUTABLE_MODE, LINK_MODE, type TreeEntry } from '../../workspace/git-tree.ts';
 import { realPath } from '../../workspace/real-path.ts';
-
-const SUBMODULE_MODE = '160000';
+import { SUBMODULE_MODE } from './repository.ts';
 
 export interface Arrival {
   project: string;
   workspace: RecordingWorkspace;
   from: string;
   to: string;
+  /** An arrival that brought all of `commit` but `left`. What it brought is the person's since. */
+  earlier?: { commit: string; left: string[] };
 }
 
 const isSame = (a?: Buffer, b?: Buffer): boolean => (a && b ? a.equals(b) : a === b);
@@ -47,6 +48,15 @@ function checkedOut(cwd: string, entry?: TreeEntry): Promise<Buffer> | undefined
   return git(['cat-file', ...form, entry.id], { cwd });
 }
 
+/** As git does, up to the first folder that holds anything. */
+async function removeEmptied(project: string, folder: string): Promise<void> {
+  if (folder === project) return;
+  await rmdir(folder).then(
+    () => removeEmptied(project, dirname(folder)),
+    () => {},
+  );
+}
+
 /** What a text edit can't do. The checkpoint around them records these. */
 type Deed = () => Promise<unknown>;
 
@@ -71,7 +81,7 @@ async function bring(
     if (isThere || !isUntouched) return isThere;
     deeds.push(async () => {
       await rm(path, { force: true });
-      if (!theirs) return rmdir(dirname(path)).catch(() => {});
+      if (!theirs) return removeEmptied(project, dirname(path));
       await mkdir(dirname(path), { recursive: true });
       return after?.mode === LINK_MODE ? symlink(String(theirs), path) : writeFile(path, theirs);
     });
@@ -91,10 +101,21 @@ async function bring(
   return true;
 }
 
+async function changesDue({ project, from, to, earlier }: Arrival): Promise<Change[]> {
+  const changes = await changesIn(project, `${from}..${to}`);
+  if (!earlier) return changes;
+  const left = new Set(earlier.left);
+  const since = await changesIn(project, `${earlier.commit}..${to}`);
+  return [
+    ...changes.filter(({ path }) => left.has(path)),
+    ...since.filter(({ path }) => !left.has(path)),
+  ];
+}
+
 /** Resolves with the paths that were left alone. */
 export async function bringHome(arrival: Arrival): Promise<string[]> {
-  const { project, workspace, from, to } = arrival;
-  const changes = await changesIn(project, `${from}..${to}`);
+  const { workspace } = arrival;
+  const changes = await changesDue(arrival);
   const left: string[] = [];
   // What is deleted goes first, since a folder may take a file's place.
   for (const isKept of [false, true]) {

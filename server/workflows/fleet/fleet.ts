@@ -116,14 +116,22 @@ async function isolationFor(turn: Conduct, crew: Crew, fleet: OwnedFleet): Promi
 /** Once all that was merged is in the person's files, only unmerged work keeps a branch. */
 async function arrive({ context, parts }: Conduct, fleet: OwnedFleet): Promise<void> {
   const { state } = fleet;
-  const { base = '', applied: from = base, result: to = base } = state;
+  const {
+    base = '',
+    applied: from = base,
+    result: to = base,
+    partlyApplied,
+    unapplied = [],
+  } = state;
   const repository = repositoryOf(context.root);
   state.unapplied = await bringHome({
     project: repository.top,
     workspace: parts.workspace,
     from,
     to,
+    earlier: partlyApplied ? { commit: partlyApplied, left: unapplied } : undefined,
   });
+  state.partlyApplied = state.unapplied.length > 0 ? to : undefined;
   if (state.unapplied.length > 0) return;
   state.applied = to;
   await fleet.save();

@@ -7,6 +7,8 @@ import { git, recordsOf } from '../../workspace/git.ts';
 import { type GitFolders, gitFoldersOf } from '../../workspace/git-folders.ts';
 import { digestOf } from '../../workspace/places.ts';
 
+export const SUBMODULE_MODE = '160000';
+
 const [NAME, EMAIL] = ['Oxagen', 'oxagen@localhost'];
 const AUTHOR = {
   GIT_AUTHOR_NAME: NAME,

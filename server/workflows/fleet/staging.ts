@@ -1,11 +1,11 @@
 // Puts a worktree's files into its index, whatever its agent did with git.
-import { existsSync, lstatSync, type Stats } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, type Stats } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Failure } from '../../core/failure.ts';
 import { displayPath, isInside } from '../../core/paths.ts';
 import { git, recordsOf } from '../../workspace/git.ts';
-import { gitIn } from './repository.ts';
+import { gitIn, SUBMODULE_MODE } from './repository.ts';
 
 const statOf = (path: string): Stats | undefined => lstatSync(path, { throwIfNoEntry: false });
 
@@ -38,10 +38,15 @@ async function newFiles(cwd: string): Promise<string[]> {
 /** A commit can't hold what changed inside a submodule, so it would go with the worktree. */
 async function checkSubmodules(cwd: string): Promise<void> {
   if (!existsSync(join(cwd, '.gitmodules'))) return;
-  const args = ['diff-files', '--name-only', '-z', '--ignore-submodules=none'];
-  const [changed] = recordsOf(await git(args, { cwd })).filter((path) =>
-    statOf(join(cwd, path))?.isDirectory(),
-  );
+  const list = async (...args: string[]): Promise<string[]> => recordsOf(await git(args, { cwd }));
+  const dirty = await list('diff-files', '--name-only', '-z', '--ignore-submodules=none');
+  // Git doesn't look into one that was never checked out.
+  const isWrittenInto = (folder: string): boolean =>
+    existsSync(folder) && !existsSync(join(folder, '.git')) && readdirSync(folder).length > 0;
+  const changed = (await list('ls-files', '--stage', '-z'))
+    .filter((entry) => entry.startsWith(SUBMODULE_MODE))
+    .map((entry) => entry.slice(entry.indexOf('\t') + 1))
+    .find((path) => dirty.includes(path) || isWrittenInto(join(cwd, path)));
   if (changed === undefined) return;
   throw new Failure({
     code: 'usage',
