@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { DONE, edit, fleetWorld, write } from '../support/fleet.ts';
 import { codeRepository, commit } from '../support/importing.ts';
 import { call } from '../support/project.ts';
@@ -103,6 +105,36 @@ describe('a fleet and git', function () {
     assert.notDeepEqual(place.worktrees(), []);
     await place.json('fleet', 'clean', '--force');
     assert.deepEqual(place.worktrees(), []);
+  });
+
+  it('starts from an uncommitted .env template, and from no staged key', async () => {
+    const place = await fleetWorld({}, { t: [write('a.txt', 'a'), FAILURE] });
+    place.write({ '.env': 'KEY=1', '.env.example': 'KEY=' });
+    place.git('add', '.env');
+    await place.fleet();
+    assert.equal(place.git('ls-tree', '--name-only', place.branches()[0]), '.env.example\na.txt');
+    assert.equal(place.git('ls-files'), '.env');
+  });
+
+  it('keeps the subfolder that it runs in, and refuses one that git ignores', async () => {
+    const files = { 'pkg/a/a.txt': 'a', '.gitignore': 'out/' };
+    const place = await fleetWorld(files, { t: [bash('rm -r a')] });
+    place.write({ 'out/b.txt': 'b' });
+    const runIn = (folder) => place.run(place.agents, { cwd: join(place.root, folder) });
+    assert.match((await runIn('out')).stderr, /ignores .*out, so/);
+    assert.equal((await runIn('pkg')).code, 0);
+    assert.deepEqual(
+      ['pkg', 'pkg/a'].map((path) => existsSync(join(place.root, path))),
+      [true, false],
+    );
+  });
+
+  it('does not replace the branch of a task that has run already', async () => {
+    const place = await fleetWorld({}, { t: [write('a.txt', 'a')] });
+    await place.fleet('--task', 't');
+    const { code, result } = await place.fleet('--task', 't');
+    assert.equal(code, 1);
+    assert.match(result.problem.message, /has run already.*task-t/);
   });
 
   for (const mode of [[], ['--mode', 'bypass']]) {

@@ -3,6 +3,7 @@
 import { chmod, lstat, mkdir, readlink, rm, rmdir, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { undefinedIfMissing } from '../../core/failure.ts';
+import { isInside } from '../../core/paths.ts';
 import type { RecordingWorkspace } from '../../runtime/checkpoints.ts';
 import { mergeBytes } from '../../workspace/checkpoints/undo.ts';
 import { git } from '../../workspace/git.ts';
@@ -13,6 +14,8 @@ import { SUBMODULE_MODE } from './repository.ts';
 
 export interface Arrival {
   project: string;
+  /** The folder in it where the person works. */
+  root: string;
   workspace: RecordingWorkspace;
   from: string;
   to: string;
@@ -48,11 +51,11 @@ function checkedOut(cwd: string, entry?: TreeEntry): Promise<Buffer> | undefined
   return git(['cat-file', ...form, entry.id], { cwd });
 }
 
-/** As git does, up to the first folder that holds anything. */
-async function removeEmptied(project: string, folder: string): Promise<void> {
-  if (folder === project) return;
+/** As git does, up to the first folder that holds anything, or that the person works in. */
+async function removeEmptied(root: string, folder: string): Promise<void> {
+  if (isInside(folder, root)) return;
   await rmdir(folder).then(
-    () => removeEmptied(project, dirname(folder)),
+    () => removeEmptied(root, dirname(folder)),
     () => {},
   );
 }
@@ -62,7 +65,7 @@ type Deed = () => Promise<unknown>;
 
 /** False when the file is left as the person has it. */
 async function bring(
-  { project, workspace }: Arrival,
+  { project, root, workspace }: Arrival,
   { path: name, before, after }: Change,
   deeds: Deed[],
 ): Promise<boolean> {
@@ -81,7 +84,7 @@ async function bring(
     if (isThere || !isUntouched) return isThere;
     deeds.push(async () => {
       await rm(path, { force: true });
-      if (!theirs) return removeEmptied(project, dirname(path));
+      if (!theirs) return removeEmptied(root, dirname(path));
       await mkdir(dirname(path), { recursive: true });
       return after?.mode === LINK_MODE ? symlink(String(theirs), path) : writeFile(path, theirs);
     });

@@ -8,6 +8,7 @@ import {
   resultBranch,
   setBranch,
   taskBranch,
+  UNFINISHED,
 } from './repository.ts';
 import { fleetFolder, listFleets, OwnedFleet } from './store.ts';
 import { Worktrees } from './worktrees.ts';
@@ -30,7 +31,7 @@ async function keepUnfinished(
   if (!start || !isAtWork || !(await worktrees.reopen(id))) return;
   task.commit = await worktrees.commit(id, start, `${id}: unfinished work`);
   if (task.commit === start) return;
-  task.branch = taskBranch(state, id) + (state.only === undefined ? '' : '-unfinished');
+  task.branch = taskBranch(state, id) + (state.only === undefined ? '' : UNFINISHED);
   await setBranch(worktrees.repository, task.branch, task.commit);
 }
 

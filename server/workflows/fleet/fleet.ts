@@ -16,11 +16,14 @@ import { confirmPlan, planGoal } from './plan.ts';
 import { reportOf } from './report.ts';
 import {
   checkedOutBranches,
+  checkTracked,
   commitOf,
   repositoryOf,
   resultBranch,
   setBranch,
   snapshot,
+  taskBranch,
+  UNFINISHED,
 } from './repository.ts';
 import { Schedule } from './schedule.ts';
 import { fleetFolder, fleetNamed, OwnedFleet } from './store.ts';
@@ -104,6 +107,16 @@ async function adoptBranches(root: string, state: FleetState): Promise<void> {
   }
 }
 
+/** Each run of a plan's task has the same branch, so a second would replace the first one's work. */
+async function checkUnused(root: string, name: string): Promise<void> {
+  for (const branch of [name, name + UNFINISHED]) {
+    if (!(await commitOf(root, `refs/heads/${branch}`))) continue;
+    const message = `That task has run already, and its work is on ${branch}.`;
+    const hint = 'Go on with oxagen fleet resume, or rename or delete that branch to start over.';
+    throw new Failure({ code: 'usage', message, hint });
+  }
+}
+
 async function isolationFor(turn: Conduct, crew: Crew, fleet: OwnedFleet): Promise<Isolation> {
   const { state } = fleet;
   const { root } = turn.context;
@@ -126,6 +139,7 @@ async function arrive({ context, parts }: Conduct, fleet: OwnedFleet): Promise<v
   const repository = repositoryOf(context.root);
   state.unapplied = await bringHome({
     project: repository.top,
+    root: context.root,
     workspace: parts.workspace,
     from,
     to,
@@ -183,7 +197,7 @@ export async function runFleet(
     state = resumed(turn, request.resume);
     if (state.isolate) await adoptBranches(root, state);
   } else {
-    if (isIsolated(turn, request) && !request.isPlanOnly) repositoryOf(root);
+    if (isIsolated(turn, request) && !request.isPlanOnly) await checkTracked(root);
     const planned = request.tasks ?? (await planGoal(turn, crew, request.goal));
     const tasks = request.isPlanOnly ? undefined : await confirmPlan(turn, crew, planned);
     if (!tasks) {
@@ -194,6 +208,8 @@ export async function runFleet(
       return { status: request.isPlanOnly ? 'complete' : 'stopped' };
     }
     state = started(turn, request, tasks);
+    if (state.isolate && state.only !== undefined)
+      await checkUnused(root, taskBranch(state, state.only));
   }
   if (request.isDetached) {
     const { id, tasks } = state;

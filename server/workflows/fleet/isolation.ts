@@ -8,7 +8,7 @@ import type { TaskState } from '../../protocol/fleet.ts';
 import type { Conduct } from '../../runtime/conduct.ts';
 import type { Assignment, Crew } from '../crew/crew.ts';
 import { mergeIn } from './merge.ts';
-import { commitOf, gitIn, resultBranch, setBranch, taskBranch } from './repository.ts';
+import { commitOf, gitIn, resultBranch, setBranch, taskBranch, UNFINISHED } from './repository.ts';
 import type { OwnedFleet } from './store.ts';
 import type { Worktrees } from './worktrees.ts';
 
@@ -143,7 +143,7 @@ export class Isolation {
     );
     const isAwaited = state.only !== undefined;
     // Another runner would take the branch for finished work, and start from it.
-    const branch = taskBranch(state, id) + (isAwaited && !isFinished ? '-unfinished' : '');
+    const branch = taskBranch(state, id) + (isAwaited && !isFinished ? UNFINISHED : '');
     if (task.commit === start && !(isAwaited && isFinished)) return;
     await setBranch(this.worktrees.repository, branch, task.commit);
     task.branch = branch;

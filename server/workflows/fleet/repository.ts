@@ -2,6 +2,7 @@
 import { cp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Failure, undefinedIfMissing } from '../../core/failure.ts';
+import { TEMPLATE } from '../../policy/built-in.ts';
 import type { FleetState } from '../../protocol/fleet.ts';
 import { git, recordsOf } from '../../workspace/git.ts';
 import { type GitFolders, gitFoldersOf } from '../../workspace/git-folders.ts';
@@ -24,8 +25,7 @@ const PLAIN = [
   'submodule.recurse=false',
 ].flatMap((setting) => ['-c', setting]);
 
-/** A branch that is kept may be pushed one day. */
-const KEY_FILES = ['.env', '.env.*'].map((name) => `:(exclude,glob)**/${name}`);
+const ENV_FILES = ['**/.env', '**/.env.*'];
 
 export async function gitIn(cwd: string, args: string[], env = {}): Promise<string> {
   return (await git([...PLAIN, ...args], { cwd, env: { ...AUTHOR, ...env } })).toString().trim();
@@ -48,6 +48,8 @@ export function branchPrefix({ id, only, tasks }: FleetState): string {
 
 export const taskBranch = (state: FleetState, id: string): string =>
   `${branchPrefix(state)}task-${slugOfTask(id)}`;
+/** Ends the branch of a runner's one task until that is done. */
+export const UNFINISHED = '-unfinished';
 export const resultBranch = (state: FleetState): string => `${branchPrefix(state)}result`;
 
 export function repositoryOf(root: string): GitFolders {
@@ -57,6 +59,19 @@ export function repositoryOf(root: string): GitFolders {
     code: 'usage',
     message: `${root} is in no git repository, so its agents can't have worktrees.`,
     hint: 'Run git init, or add --no-isolate to have them share the folder.',
+  });
+}
+
+/** Throws unless a worktree would have the folder's files. */
+export async function checkTracked(root: string): Promise<void> {
+  const { top } = repositoryOf(root);
+  if (root === top) return;
+  const args = ['check-ignore', '--', root];
+  if ((await git(args, { cwd: top, accepts: (status) => status === 1 })).length === 0) return;
+  throw new Failure({
+    code: 'usage',
+    message: `The repository in ${top} ignores ${root}, so a worktree would lack its files.`,
+    hint: 'Run git init in that folder, or add --no-isolate to have the agents share it.',
   });
 }
 
@@ -110,6 +125,17 @@ export async function commitIndex(
   ]);
 }
 
+/** No key goes in, staged or not, since a branch that is kept may be pushed one day. Templates do. */
+async function stageEnvFiles(cwd: string, env: Record<string, string>): Promise<void> {
+  const globs = ENV_FILES.map((glob) => `:(glob)${glob}`);
+  const list = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--', ...globs];
+  const { templates, keys } = Object.groupBy(recordsOf(await git(list, { cwd, env })), (path) =>
+    TEMPLATE.test(path) ? 'templates' : 'keys',
+  );
+  if (templates) await gitIn(cwd, ['update-index', '--add', '--remove', '--', ...templates], env);
+  if (keys) await gitIn(cwd, ['--literal-pathspecs', 'reset', '--quiet', '--', ...keys], env);
+}
+
 /** The person's present state, uncommitted work included, through a copy of their index. */
 export async function snapshot({ top, own }: GitFolders, scratch: string): Promise<string> {
   const index = join(scratch, 'index');
@@ -118,11 +144,13 @@ export async function snapshot({ top, own }: GitFolders, scratch: string): Promi
   await cp(join(own, 'index'), index, { preserveTimestamps: true }).catch(undefinedIfMissing);
   const env = { GIT_INDEX_FILE: index };
   // Status 1 is for what it passed over, such as a file that can't be read.
-  const add = [...PLAIN, 'add', '--all', '--ignore-errors', '--', '.', ...KEY_FILES];
+  const add = [...PLAIN, 'add', '--all', '--ignore-errors', '--', '.'];
+  add.push(...ENV_FILES.map((glob) => `:(exclude,glob)${glob}`));
   const [head] = await Promise.all([
     commitOf(top, 'HEAD'),
     git(add, { cwd: top, env, accepts: (status) => status === 1 }),
   ]);
+  await stageEnvFiles(top, env);
   const commit = await commitIndex(
     top,
     head ? [head] : [],

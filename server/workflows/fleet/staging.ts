@@ -37,16 +37,16 @@ async function newFiles(cwd: string): Promise<string[]> {
 
 /** A commit can't hold what changed inside a submodule, so it would go with the worktree. */
 async function checkSubmodules(cwd: string): Promise<void> {
-  if (!existsSync(join(cwd, '.gitmodules'))) return;
   const list = async (...args: string[]): Promise<string[]> => recordsOf(await git(args, { cwd }));
+  const submodules = (await list('ls-files', '--stage', '-z'))
+    .filter((entry) => entry.startsWith(SUBMODULE_MODE))
+    .map((entry) => entry.slice(entry.indexOf('\t') + 1));
+  if (submodules.length === 0) return;
   const dirty = await list('diff-files', '--name-only', '-z', '--ignore-submodules=none');
   // Git doesn't look into one that was never checked out.
   const isWrittenInto = (folder: string): boolean =>
     existsSync(folder) && !existsSync(join(folder, '.git')) && readdirSync(folder).length > 0;
-  const changed = (await list('ls-files', '--stage', '-z'))
-    .filter((entry) => entry.startsWith(SUBMODULE_MODE))
-    .map((entry) => entry.slice(entry.indexOf('\t') + 1))
-    .find((path) => dirty.includes(path) || isWrittenInto(join(cwd, path)));
+  const changed = submodules.find((path) => dirty.includes(path) || isWrittenInto(join(cwd, path)));
   if (changed === undefined) return;
   throw new Failure({
     code: 'usage',
