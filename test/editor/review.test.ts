@@ -197,7 +197,8 @@ describe('reviewing changes', () => {
     await tab('cart.js').first().waitFor({ state: 'detached' });
   });
 
-  it('draws only the nearby ones of thousands of changes', async () => {
+  it('draws only the nearby ones of thousands of changes', async function () {
+    this.timeout(180_000);
     const rows = Array.from({ length: 4000 }, (_, n) => `${n} ${n % 2 ? 'odd' : 'even'}\n`);
     writeFiles(editor.folder, { 'rows.txt': rows.join('') });
     await turn([call('bash', { command: 'sed -i s/odd/uneven/ rows.txt' })]);
@@ -208,7 +209,8 @@ describe('reviewing changes', () => {
     assert.match(editor.read('rows.txt'), /^(29|30)\d\d odd$/m);
     assert.ok((await editor.page.locator('.codelens-decoration').count()) <= 150);
     await editor.panel.button('Keep rows.txt').click();
-    await row('rows.txt').waitFor({ state: 'detached' });
+    // On a busy machine, this has taken over half a minute.
+    await row('rows.txt').waitFor({ state: 'detached', timeout: 90_000 });
   });
 
   it('survives a reload, and leaves newer work alone', async () => {
