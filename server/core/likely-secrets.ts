@@ -22,7 +22,7 @@ export const maskLikelySecrets = (text: string): string =>
 
 /** Only what has a vendor's form, and is too mixed to be an example. */
 export const holdsKey = (text: string): boolean =>
-  /[\w-]{16}|PRIVATE KEY/.test(text) &&
+  /[-_][\w-]{16}|A[KS]IA|AIza|eyJ|PRIVATE KEY/.test(text) &&
   KEYS.some((pattern) =>
     text.match(pattern)?.some((key) => /\d[a-z]+\d/i.test(key) && !/example|x{6}/i.test(key)),
   );

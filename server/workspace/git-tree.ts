@@ -4,6 +4,8 @@ import { git, recordsOf } from './git.ts';
 export const LINK_MODE = '120000';
 export const EXECUTABLE_MODE = '100755';
 
+const MANY_BLOBS = 200;
+
 export interface TreeEntry {
   path: string;
   mode: string;
@@ -21,8 +23,7 @@ export async function listTree(cwd: string, commit: string): Promise<TreeEntry[]
   });
 }
 
-/** In the order of `ids`. */
-export async function readBlobs(cwd: string, ids: string[]): Promise<Buffer[]> {
+async function readBatch(cwd: string, ids: string[]): Promise<Buffer[]> {
   if (ids.length === 0) return [];
   const input = `${ids.join('\n')}\n`;
   const output = await git(['cat-file', '--batch=%(objectsize)', '--buffer'], { cwd, input });
@@ -34,6 +35,13 @@ export async function readBlobs(cwd: string, ids: string[]): Promise<Buffer[]> {
     position = start + size + 1;
     return output.subarray(start, start + size);
   });
+}
+
+/** In the order of `ids`. Git opens loose objects one at a time, so many are shared between two. */
+export async function readBlobs(cwd: string, ids: string[]): Promise<Buffer[]> {
+  const half = ids.length > MANY_BLOBS ? ids.length >> 1 : 0;
+  const batches = [ids.slice(0, half), ids.slice(half)];
+  return (await Promise.all(batches.map((batch) => readBatch(cwd, batch)))).flat();
 }
 
 export interface Ref {
