@@ -1,14 +1,40 @@
-import { cp, rm } from 'node:fs/promises';
+import { cp, rm, writeFile } from 'node:fs/promises';
+import { bundle, bundledFiles } from './build/bundle.ts';
 import { bundleDeviceHost } from './build/device.ts';
 import { bundleEditor } from './build/editor.ts';
 import { bundleIndexer } from './build/indexer.ts';
+import { noticesFor } from './build/notices.ts';
 import { listPricedIds } from './build/priced-ids.ts';
 import { compileSchemas } from './build/schemas.ts';
 import { bundleServer } from './build/server.ts';
 
 await rm('dist', { recursive: true, force: true });
 await Promise.all([compileSchemas(), listPricedIds()]);
-await Promise.all([bundleServer(), bundleEditor(), bundleDeviceHost(), bundleIndexer()]);
+await Promise.all([
+  bundleServer(),
+  bundleEditor(),
+  bundleDeviceHost(),
+  bundleIndexer(),
+  // Only to learn which packages the server's bundles hold.
+  bundle({
+    entryPoints: [
+      'server/cli/main.ts',
+      'server/rpc/main.ts',
+      'server/daemon/main.ts',
+      'scripts/build/headers.ts',
+    ],
+    outdir: 'dist',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    mainFields: ['module', 'main'],
+    write: false,
+  }),
+]);
+// Each .vsix has ripgrep copied in.
+const shipped = [...bundledFiles, 'node_modules/@vscode/ripgrep/package.json'];
+await writeFile('dist/THIRD-PARTY-NOTICES.txt', noticesFor(shipped));
 
 // A global install from a git URL loses its dependencies (see install.mjs), but it is built on
 // the machine that will run it, so it can carry ripgrep as the .vsix does.

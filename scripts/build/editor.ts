@@ -1,9 +1,9 @@
-import { build } from 'esbuild';
+import { bundle } from './bundle.ts';
 import { EDITOR_NODE } from './target.ts';
 
 export async function bundleEditor(): Promise<void> {
   await Promise.all([
-    build({
+    bundle({
       entryPoints: ['extension/main.ts'],
       outfile: 'dist/extension.cjs',
       bundle: true,
@@ -13,7 +13,7 @@ export async function bundleEditor(): Promise<void> {
       external: ['vscode'],
       minify: true,
     }),
-    build({
+    bundle({
       entryPoints: { main: 'webview/main.tsx', steering: 'webview/steering/main.tsx' },
       outdir: 'dist/webview',
       bundle: true,

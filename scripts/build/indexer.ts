@@ -1,12 +1,12 @@
 import { copyFile, mkdir } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { build } from 'esbuild';
 import { GRAMMARS } from '../../server/graph/file-kinds.ts';
+import { bundle, bundledFiles } from './bundle.ts';
 import { EDITOR_NODE } from './target.ts';
 
 /** The process that parses files for the code graph, and its grammars. */
 export async function bundleIndexer(): Promise<void> {
-  await build({
+  await bundle({
     entryPoints: ['server/graph/index/indexer.ts'],
     outfile: 'dist/indexer.cjs',
     bundle: true,
@@ -22,6 +22,8 @@ export async function bundleIndexer(): Promise<void> {
     ...GRAMMARS.map((name) => `@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`),
   ];
   await mkdir('dist/grammars', { recursive: true });
-  for (const file of files)
+  for (const file of files) {
     await copyFile(`node_modules/${file}`, `dist/grammars/${basename(file)}`);
+    bundledFiles.add(`node_modules/${file}`);
+  }
 }

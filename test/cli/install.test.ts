@@ -38,6 +38,7 @@ async function fixesTheTest(source) {
   const prefix = scratchFolder();
   await sh(`npm install --global --prefer-offline --prefix "${prefix}" "${source}"`, prefix);
   const command = join(prefix, 'bin', 'oxagen');
+  assert.ok(existsSync(join(prefix, 'lib/node_modules/oxagen/dist/THIRD-PARTY-NOTICES.txt')));
   const { run, model } = await world({ files: FAILING_PROJECT, steps: FIX_STEPS });
   const { stdout, stderr } = await run([FIX_REQUEST], { command: [command] });
   assert.match(stdout, /^The test passes now/, stderr);
