@@ -1,5 +1,5 @@
 import { cp, rm, writeFile } from 'node:fs/promises';
-import { bundle, bundledFiles } from './build/bundle.ts';
+import { bundledFiles } from './build/bundle.ts';
 import { bundleDeviceHost } from './build/device.ts';
 import { bundleEditor } from './build/editor.ts';
 import { bundleIndexer } from './build/indexer.ts';
@@ -7,31 +7,12 @@ import { noticesFor } from './build/notices.ts';
 import { listPricedIds } from './build/priced-ids.ts';
 import { compileSchemas } from './build/schemas.ts';
 import { bundleServer } from './build/server.ts';
+import { keepBytecode } from './build/warm-up.ts';
 
 await rm('dist', { recursive: true, force: true });
 await Promise.all([compileSchemas(), listPricedIds()]);
-await Promise.all([
-  bundleServer(),
-  bundleEditor(),
-  bundleDeviceHost(),
-  bundleIndexer(),
-  // Only to learn which packages the server's bundles hold.
-  bundle({
-    entryPoints: [
-      'server/cli/main.ts',
-      'server/rpc/main.ts',
-      'server/daemon/main.ts',
-      'scripts/build/headers.ts',
-    ],
-    outdir: 'dist',
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    platform: 'node',
-    mainFields: ['module', 'main'],
-    write: false,
-  }),
-]);
+await Promise.all([bundleServer(), bundleEditor(), bundleDeviceHost(), bundleIndexer()]);
+keepBytecode();
 // Each .vsix has ripgrep copied in.
 const shipped = [...bundledFiles, 'node_modules/@vscode/ripgrep/package.json'];
 await writeFile('dist/THIRD-PARTY-NOTICES.txt', noticesFor(shipped));

@@ -10,6 +10,7 @@ const ROWS = [
   ['runtime'],
   ['language', 'workflows', 'importer'],
   ['rpc', 'cli', 'daemon'],
+  ['launch'],
 ];
 const rowOf = (folder) => ROWS.findIndex((row) => row.includes(folder));
 

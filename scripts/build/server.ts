@@ -1,10 +1,20 @@
+import { createHash } from 'node:crypto';
 import { chmod, copyFile, mkdir, writeFile } from 'node:fs/promises';
-import { Module } from 'node:module';
-import { basename } from 'node:path';
-import { Script } from 'node:vm';
-import { build, type Plugin, transform } from 'esbuild';
+import type { BuildOptions, Plugin } from 'esbuild';
+import { PROGRAMS } from '../../server/launch/programs.ts';
 import { WASM_FILE } from '../../server/policy/cedar/wasm-file.ts';
+import { bundle } from './bundle.ts';
+import { withPricesBeside } from './prices.ts';
 import { EDITOR_NODE } from './target.ts';
+
+const COMMON_JS: BuildOptions = {
+  bundle: true,
+  minify: true,
+  format: 'cjs',
+  platform: 'node',
+  target: EDITOR_NODE,
+};
+const OWN_PATH = { 'import.meta.filename': '__filename', 'import.meta.url': '__filename' };
 
 /** Zod's translations are most of its size, and nothing picks one. */
 const withoutZodLocales: Plugin = {
@@ -23,57 +33,48 @@ const withCedarBeside: Plugin = {
   },
 };
 
+/** One wide character would double the text in memory. esbuild leaves them in regular expressions. */
+const inAscii = (code: string): string =>
+  code.replace(/\\[ -~]|\\?([\u0080-\uffff])/g, (escaped, wide?: string) =>
+    wide ? `\\u${wide.charCodeAt(0).toString(16).padStart(4, '0')}` : escaped,
+  );
+
 /**
- * Bundles the command and the language server so that each `import()` loads on first use.
- * esbuild splits only ES modules, and Node starts CommonJS sooner, so each chunk is converted.
+ * Bundles all of server/ as one script, which starts much sooner than a hundred chunks do. A module
+ * behind `import()` still runs only on first use.
  */
-export async function bundleServer(): Promise<void> {
-  const { outputFiles } = await build({
-    entryPoints: {
-      oxagen: 'server/cli/launch.ts',
-      server: 'server/rpc/main.ts',
-      daemon: 'server/daemon/main.ts',
-      detached: 'server/daemon/detached.ts',
-      rerun: 'server/rpc/rerun-process.ts',
-    },
-    outdir: 'dist',
-    outExtension: { '.js': '.cjs' },
-    chunkNames: 'chunks/[name]-[hash]',
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    platform: 'node',
-    target: EDITOR_NODE,
+async function bundleCore(): Promise<string> {
+  const { outputFiles } = await bundle({
+    ...COMMON_JS,
+    entryPoints: ['server/launch/programs.ts'],
+    // Escapes would change what a raw template holds, so those become calls.
+    supported: { 'dynamic-import': false, 'template-literal': false },
     // jsonc-parser's CommonJS build hides its imports from bundlers.
     mainFields: ['module', 'main'],
-    define: {
-      // The stand-in would look at the real one.
-      'globalThis.Headers': 'undefined',
-      BUILT_WITH: JSON.stringify(`${process.version} ${process.platform} ${process.arch}`),
-    },
+    // The stand-in for Headers would look at the real one.
+    define: { ...OWN_PATH, 'globalThis.Headers': 'undefined' },
     inject: ['scripts/build/headers.ts'],
-    plugins: [withCedarBeside, withoutZodLocales],
+    plugins: [withCedarBeside, withPricesBeside, withoutZodLocales],
     write: false,
   });
-  await mkdir('dist/chunks', { recursive: true });
-  await copyFile(WASM_FILE, 'dist/chunks/cedar.wasm');
+  return `(function (module, require, __filename) {${inAscii(outputFiles[0]?.text ?? '')}\n})`;
+}
+
+export async function bundleServer(): Promise<void> {
+  await mkdir('dist/core', { recursive: true });
+  const core = await bundleCore();
+  await writeFile('dist/core/bundle.js', core);
+  await copyFile(WASM_FILE, 'dist/core/cedar.wasm');
+  const digest = createHash('sha256').update(core).digest('hex').slice(0, 16);
   await Promise.all(
-    outputFiles.map(async ({ path, text }) => {
-      const { code } = await transform(text, {
-        format: 'cjs',
-        platform: 'node',
-        target: EDITOR_NODE,
-        supported: { 'dynamic-import': false },
-        define: { 'import.meta.filename': '__filename', 'import.meta.url': '__filename' },
-        minify: true,
-      });
-      await writeFile(path, code);
-      const filename = basename(path);
-      if (filename === 'oxagen.cjs') return;
-      const script = new Script(Module.wrap(code), { filename });
-      // For server/cli/launch.ts.
-      await writeFile(`${path}.bytecode`, script.createCachedData());
-    }),
+    Object.keys(PROGRAMS).map((program) =>
+      bundle({
+        ...COMMON_JS,
+        entryPoints: ['server/launch/main.ts'],
+        outfile: `dist/${program}.cjs`,
+        define: { ...OWN_PATH, PROGRAM: JSON.stringify(program), BUILD: JSON.stringify(digest) },
+      }),
+    ),
   );
   await chmod('dist/oxagen.cjs', 0o755);
 }

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { largeCatalogue } from '../support/mcp/large-catalogue.ts';
 import { fixture, listed, mcpNames, remoteFixture } from '../support/mcp/servers.ts';
-import { jsonLines, world } from '../support/oxagen.ts';
+import { COMMAND, jsonLines, world } from '../support/oxagen.ts';
 import { call, scratchFolder } from '../support/project.ts';
 
 const DONE = { text: 'Done.' };
@@ -49,16 +49,28 @@ describe('300 MCP tools', () => {
 });
 
 describe('what a run loads before its first request', () => {
-  /** Whether the SDK, and whether any of our MCP code, had been read by then. */
-  async function loadedBy({ run }) {
+  /** Whether the SDK, and whether any of our MCP code, had been started by then. */
+  async function loadedBy({ run, home }) {
     const folder = scratchFolder({
-      'spy.cjs': `require('node:diagnostics_channel').subscribe('net.client.socket', () => {
-        require('node:fs').writeFileSync(__dirname + '/loaded', Object.keys(require.cache).join('\\n'));
-      });`,
+      'spy.cjs': `const session = new (require('node:inspector').Session)();
+      session.connect();
+      session.post('Profiler.enable');
+      session.post('Profiler.startPreciseCoverage');
+      require('node:diagnostics_channel').subscribe('net.client.socket', () =>
+        session.post('Profiler.takePreciseCoverage', (_, { result }) =>
+          require('node:fs').writeFileSync(__dirname + '/ran', JSON.stringify(result))));`,
     });
-    await run(['go'], { env: { NODE_OPTIONS: `--require ${join(folder, 'spy.cjs')}` } });
-    const chunks = readFileSync(join(folder, 'loaded'), 'utf8').split('\n');
-    const code = chunks.map((file) => readFileSync(file, 'utf8')).join('');
+    // Coverage needs code compiled from text, and under another flag V8 refuses the shipped bytecode.
+    rmSync(join(home, '.oxagen/bytecode'), { recursive: true, force: true });
+    const spy = ['--no-opt', '--require', join(folder, 'spy.cjs')];
+    await run(['go'], { command: [process.execPath, ...spy, COMMAND] });
+    const bundle = readFileSync('dist/core/bundle.js', 'utf8');
+    const code = JSON.parse(readFileSync(join(folder, 'ran'), 'utf8'))
+      .find(({ url }) => url.endsWith('bundle.js'))
+      .functions.map(({ ranges: [whole] }) => whole)
+      .filter(({ count, startOffset }) => count > 0 && startOffset > 1)
+      .map(({ startOffset, endOffset }) => bundle.slice(startOffset, endOffset))
+      .join('');
     return ['notifications/initialized', 'is still starting'].map((text) => code.includes(text));
   }
 

@@ -16,7 +16,7 @@ export interface DaemonRecord {
 export const daemonFolder = (): string => join(userFolder(), 'daemon');
 export const recordFile = (): string => join(daemonFolder(), 'daemon.json');
 
-/** This code is shared, so it is built into a chunk, one folder below the programs. */
+/** This code is built into the bundle, one folder below the programs. */
 export const daemonProgram = (): string => join(dirname(import.meta.filename), '..', 'daemon.cjs');
 
 /** It changes with each build and each installation. */
