@@ -17,6 +17,7 @@ export function runFleetHere(
   return runOneShot(args, report, {
     text: `/fleet ${isResumed ? `resume ${request.resume}` : request.goal}`,
     workflow: (turn) => runFleet(turn, request),
+    isFleet: isResumed || !request.isPlanOnly,
     // A plan from a file is the person's own already.
     confirms: !isResumed && !request.tasks && !args.yes,
   });

@@ -58,6 +58,7 @@ Options:
   --effort LEVEL    low, medium, high, xhigh, max
   --continue        Go on with this folder's latest conversation
   --resume ID       Go on with that conversation
+  --detach          Run the prompt in the daemon, as when it ends in " &"
   --json            One event a line, the last being the result
   --no-pipeline     Run the worker model alone, with no planner or judge
   --ralph           Do the task story by story, each judged. With no task, go on with prd.json;

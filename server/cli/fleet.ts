@@ -4,6 +4,7 @@ import { count, shorten } from '../core/text.ts';
 import { type FleetState, type TaskState, totalCost } from '../protocol/fleet.ts';
 import { reportOf } from '../workflows/fleet/report.ts';
 import { fleetNamed, listFleets, sendOrder } from '../workflows/fleet/store.ts';
+import { daemonStatus } from '../workspace/daemon/control.ts';
 import { type Arguments, usageFailure } from './arguments.ts';
 import { commandHost } from './host.ts';
 import { INTERRUPTED, interruptions } from './interruptions.ts';
@@ -50,6 +51,16 @@ function order(
   return 0;
 }
 
+/** A fleet whose process has crashed still runs, if the daemon is about to resume it. */
+async function throughRestarts(root: string, id: string): Promise<FleetState> {
+  const fleet = fleetNamed(root, id);
+  if (fleet.status !== 'interrupted') return fleet;
+  const daemon = await daemonStatus();
+  const isHeld = daemon.state === 'running' && daemon.work.some((work) => work.includes(id));
+  // It may have been resumed, and have ended, while the daemon was asked.
+  return isHeld ? { ...fleet, status: 'running' } : fleetNamed(root, id);
+}
+
 const ACTIONS: Record<string, Action> = {
   async dispatch(_root, args, report) {
     return (await import('./agents.ts')).agentsVerb({ ...args, detach: true }, 'agents', report);
@@ -67,7 +78,7 @@ const ACTIONS: Record<string, Action> = {
     const signal = interruptions();
     const told = new Map<string, string>();
     for (; !signal.aborted; await delay(LOOK_MS)) {
-      const fleet = fleetNamed(root, id);
+      const fleet = await throughRestarts(root, id);
       for (const task of fleet.tasks.filter((each) => told.get(each.id) !== each.status)) {
         told.set(task.id, task.status);
         if (json) printJson({ type: 'task', ...task });

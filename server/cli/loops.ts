@@ -34,6 +34,7 @@ export async function runLoop(args: Arguments, report: Report): Promise<number> 
     runOneShot(args, report, {
       text: `--${name} ${task}`.trim(),
       workflow,
+      isFleet,
       confirms: isFleet && !args.yes,
     });
 

@@ -10,11 +10,12 @@ import { hasMcpServers, loadSetup, type Setup } from '../runtime/setup.ts';
 import { LONGEST_MESSAGE, startTurn } from '../runtime/turn.ts';
 import { usualWorkflow } from '../workflows/choose.ts';
 import { type Arguments, usageFailure } from './arguments.ts';
+import { runBuiltInCommand } from './built-in-commands.ts';
+import { detachedPrompt, startsFleet } from './flag-use.ts';
 import { choicesOf, commandHost } from './host.ts';
 import { INTERRUPTED, interruptions } from './interruptions.ts';
 import { readPipedInput } from './piped-input.ts';
 import type { Report } from './report.ts';
-import { settingCommand } from './setting-command.ts';
 import { hasTerminal, terminalApprover } from './terminal.ts';
 
 const STOPPED_BY_LIMIT = 3;
@@ -27,6 +28,8 @@ export interface Errand {
   workflow?: Workflow;
   /** A person at the terminal is asked before it starts. */
   confirms?: boolean;
+  /** Its agents edit and run commands without asking. */
+  isFleet?: boolean;
 }
 
 async function openConversation(
@@ -53,19 +56,37 @@ function exitStatus({ status, problem }: TurnEnd): number {
   return isFinished(status) ? 0 : 1;
 }
 
+/** A mode that asks is kept by asking once, before the fleet starts. */
+function checkSomeoneAgrees({ mode, yes }: Arguments): void {
+  if ((mode !== 'ask' && mode !== 'auto-edit') || yes || hasTerminal()) return;
+  throw new Failure({
+    code: 'usage',
+    message: `The mode is ${mode}, but a fleet’s agents ask nobody, and there is no terminal to agree at.`,
+    hint: 'Add --yes, or use --readonly.',
+  });
+}
+
+async function errandOfPrompt(args: Arguments): Promise<Errand> {
+  const prompt = detachedPrompt(args);
+  if (prompt === undefined) return { isFleet: startsFleet(args) };
+  const text = `${prompt}\n\n${await readPipedInput(LONGEST_MESSAGE)}`.trim();
+  if (!text) throw usageFailure('--detach needs a prompt.');
+  const { dispatchMessage } = await import('../workflows/fleet/command.ts');
+  return { text, workflow: (turn) => dispatchMessage(turn, text), isFleet: true };
+}
+
 export async function runOneShot(
   args: Arguments,
   report: Report,
-  errand: Errand = {},
+  errand?: Errand,
 ): Promise<number> {
   const host = await commandHost(args);
   const setup = await loadSetup(host, await choicesOf(args));
-  const answer = errand.text ? undefined : await settingCommand(host, setup, args);
-  if (answer !== undefined) {
-    report.finish({ status: 'complete' }, answer);
-    return 0;
-  }
-  const run = (): Promise<number> => runTurn(args, report, { ...host, ...errand }, setup);
+  const answered = errand ? undefined : await runBuiltInCommand(host, setup, args, report);
+  if (answered !== undefined) return answered;
+  const work = errand ?? (await errandOfPrompt(args));
+  if (work.isFleet) checkSomeoneAgrees(args);
+  const run = (): Promise<number> => runTurn(args, report, { ...host, ...work }, setup);
   try {
     return await run();
   } catch (error) {

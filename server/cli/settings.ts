@@ -4,12 +4,14 @@ import { effectiveSettings, loadConfiguration } from '../config/configuration.ts
 import { settingsPlaces } from '../config/places.ts';
 import { setSetting } from '../config/set.ts';
 import { initSettings } from '../config/templates.ts';
+import { idleVariableNotes } from '../config/variables.ts';
 import { displayPath } from '../core/paths.ts';
 import { describeOrigin, settingRows } from '../protocol/configuration.ts';
 import { projectFolders } from '../workspace/places.ts';
 import { type Arguments, usageFailure } from './arguments.ts';
 import { choicesOf, commandHost } from './host.ts';
 import { printJson, printLines, printTable } from './output.ts';
+import { tell } from './terminal.ts';
 import type { Verb } from './verbs.ts';
 
 async function show(args: Arguments): Promise<void> {
@@ -21,6 +23,7 @@ async function show(args: Arguments): Promise<void> {
   const effective = effectiveSettings(configuration, layers);
   for (const origin of Object.values(effective.origins))
     origin.file &&= displayPath(host.root, origin.file);
+  for (const note of idleVariableNotes(configuration.env, configuration.variablesUsed)) tell(note);
   if (args.json) return printJson(effective);
   printTable(
     settingRows(effective).map(({ key, value, origin }) => [

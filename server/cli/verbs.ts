@@ -32,3 +32,16 @@ export const VERBS = new Map<string, () => Promise<Verb>>([
   ['rules', definitions],
   ['skill', definitions],
 ]);
+
+/** For each of these commands of the panel, the command line that does the same. */
+export const COMMAND_LINES = new Map([
+  ['help', '--help'],
+  ['replay', 'replay'],
+  ['traces', 'replay --list'],
+  ['cost', 'cost'],
+  ['share', 'share'],
+  ['config', 'settings'],
+  ['hud', 'view'],
+  ['mcp', 'mcp'],
+  ['import', 'steering import'],
+]);

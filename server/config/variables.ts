@@ -10,7 +10,7 @@ import {
   schemaOf,
   validatorOf,
 } from './schema.ts';
-import { complaintOf } from './schema-check.ts';
+import { complaintOf, likeliest } from './schema-check.ts';
 
 /** Text from a command line or a variable, as the type that its key takes. */
 export function valueFromText(schema: Schema | undefined, text: string): unknown {
@@ -48,19 +48,46 @@ export async function settingFromText(
   });
 }
 
-/** Each variable with the setting that it gives. Every top-level scalar has one. */
-export function settingVariables(
-  schema = schemaOf('settings'),
-  at: string[] = [],
-): { variable: string; path: string[] }[] {
+interface SettingVariable {
+  variable: string;
+  path: string[];
+}
+
+/** Every scalar with a fixed path has one. */
+function variablesUnder(schema: Schema, at: string[]): SettingVariable[] {
   return propertiesOf(schema).flatMap(([key, child]) => {
     const path = [...at, key];
-    const isScalar = !allowsType(child, 'object') && !allowsType(child, 'array');
-    const usual =
-      isScalar && at.length === 0 ? [`OXAGEN_${key.replace(/[A-Z]/g, '_$&').toUpperCase()}`] : [];
+    const isList = allowsType(child, 'object') || allowsType(child, 'array');
+    const isScalar = !isList || allowsType(child, 'boolean');
+    const usual = isScalar
+      ? [`OXAGEN_${path.join('_').replace(/[A-Z]/g, '_$&').toUpperCase()}`]
+      : [];
     const own = (child.variables ?? usual).map((variable) => ({ variable, path }));
-    return [...own, ...settingVariables(child, path)];
+    return [...own, ...variablesUnder(child, path)];
   });
+}
+
+let variables: SettingVariable[] | undefined;
+
+/** Each variable with the setting that it gives. */
+export function settingVariables(): SettingVariable[] {
+  variables ??= variablesUnder(schemaOf('settings'), []);
+  return variables;
+}
+
+/** Oxagen sets these itself, or already does what they ask. */
+const NOT_SETTINGS = /^OXAGEN_(KEY_.*|AGENT_SHELL|PROJECT_DIR|TMPDIR|NO_TUI)$/;
+
+/** A note for each OXAGEN_ variable that neither Oxagen nor its settings read. */
+export function idleVariableNotes(env: Environment, used: ReadonlyMap<string, unknown>): string[] {
+  const known = settingVariables().map(({ variable }) => variable);
+  return Object.keys(env)
+    .filter((name) => name.startsWith('OXAGEN_') && env[name] && !NOT_SETTINGS.test(name))
+    .filter((name) => !known.includes(name) && !used.has(name))
+    .map((name) => {
+      const likely = likeliest(name, known) ?? known.find((each) => each.startsWith(`${name}_`));
+      return `The variable ${name} has no effect.${likely ? ` Did you mean ${likely}?` : ''}`;
+    });
 }
 
 export function variableLayers(env: Environment): Promise<Layer[]> {

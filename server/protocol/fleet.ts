@@ -80,3 +80,9 @@ export const totalCost = ({ tasks }: FleetState): number | null =>
   tasks.some(({ costUsd }) => costUsd === null)
     ? null
     : tasks.reduce((sum, { costUsd }) => sum + (costUsd ?? 0), 0);
+
+/** A message that ends in ` &` runs detached. Undefined for any other, and for a command. */
+export function withoutAmpersand(message: string): string | undefined {
+  const text = message.trim();
+  return text.endsWith(' &') && !text.startsWith('/') ? text.slice(0, -2).trimEnd() : undefined;
+}

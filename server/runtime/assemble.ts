@@ -224,7 +224,7 @@ export async function assembleRun(setup: Setup, context: RunContext): Promise<Ru
     persona: agent?.body,
     restrictions,
   });
-  const withheld = `${count(book.withheld, 'setting')} that would allow more in this folder wait for it to be trusted.`;
+  const withheld = `${count(book.withheld, 'setting')} that would allow more in this folder ${book.withheld === 1 ? 'waits' : 'wait'} for it to be trusted.`;
   const notices = [...setup.notices, ...modelNotices, ...(book.withheld > 0 ? [withheld] : [])];
   return {
     ...worker,

@@ -19,6 +19,23 @@ export interface Selection {
 
 const INVOCATION = /^\/([\p{L}\p{N}][\p{L}\p{M}\p{N}_:./-]*)(?:\s+|$)/u;
 
+const NO_ACCOUNT =
+  'No account is needed. Give a model’s key in the panel, or with "oxagen config".';
+const NO_TERMINAL_UI = 'It belongs to a terminal interface, and Oxagen has none.';
+
+/** Commands that only the panel has, or that people bring from other tools. */
+const INSTEAD = new Map([
+  ['effort', 'Outside the panel, use --effort LEVEL, or "oxagen settings set effort LEVEL".'],
+  ['mode', 'Outside the panel, use --mode MODE.'],
+  ['verbose', 'Outside the panel, use --verbose.'],
+  ['clear', 'Each call starts a new conversation, unless it has --continue or --resume.'],
+  ['diff', '"oxagen replay --verbose" shows the last turn’s changes.'],
+  ['settings', 'Use /config.'],
+  ['dispatch', 'End a message with " &" to run it detached, or set dispatchMode.'],
+  ...['login', 'logout'].map((name) => [name, NO_ACCOUNT] as const),
+  ...['exit', 'quit', 'mouse', 'motion', 'panel'].map((name) => [name, NO_TERMINAL_UI] as const),
+]);
+
 /** What `/name` can run. A skill wins over a command of its name, unless it is only published. */
 export async function slashCommands(setup: Setup): Promise<Definition[]> {
   const all = [
@@ -56,6 +73,11 @@ async function commandOf(setup: Setup, text: string): Promise<Omit<Selection, 'a
   if (!isDefined && name.startsWith('mcp__')) return { mcpPrompt: name, typed };
   // A message may simply begin with a path.
   if (!isDefined && /[./]/.test(name)) return { typed: '' };
+  const instead = isDefined ? undefined : INSTEAD.get(name);
+  if (instead) {
+    const message = `There is no command named "${name}" here.`;
+    throw new Failure({ code: 'usage', message, hint: instead });
+  }
   const advice =
     'To send it as text, put a word before it. "oxagen command list" shows the commands.';
   return { command: named(commands, name, 'command', advice), typed };

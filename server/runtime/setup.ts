@@ -13,6 +13,7 @@ import { gatherKeys, type Keyring } from '../config/keys.ts';
 import { memberAt } from '../config/schema.ts';
 import { openSteering } from '../config/steering/open.ts';
 import type { Steering } from '../config/steering/published.ts';
+import { idleVariableNotes } from '../config/variables.ts';
 import type { Network } from '../models/http.ts';
 import type { Access } from '../models/route.ts';
 import type { Throttle } from '../models/throttle.ts';
@@ -68,7 +69,7 @@ export interface Setup extends Configuration, Keyring {
   definitions(kind: DefinitionKind): Promise<Definition[]>;
 }
 
-function noticesOf({ files, variablesUsed }: Configuration): string[] {
+function noticesOf({ files, variablesUsed, env }: Configuration): string[] {
   const findings = files.flatMap((file) => {
     const { dialect, scope } = file.place;
     // Other tools' files are full of keys that are none of our business.
@@ -80,6 +81,7 @@ function noticesOf({ files, variablesUsed }: Configuration): string[] {
   return [
     ...findings,
     ...unset.map(([name]) => `The settings use the variable ${name}, which is not set.`),
+    ...idleVariableNotes(env, variablesUsed),
   ].slice(0, MOST_NOTICES);
 }
 

@@ -1,4 +1,5 @@
 import { builtInCommands } from '../config/definitions/built-in.ts';
+import { withoutAmpersand } from '../protocol/fleet.ts';
 import type { Conduct, Workflow } from '../runtime/conduct.ts';
 
 /** The built-in commands that run other turns rather than the worker. Each loads when it is called. */
@@ -35,17 +36,21 @@ async function withItsCommand(turn: Conduct): Promise<Conduct> {
   return { ...turn, command: selection.command, typed: selection.typed };
 }
 
+/** Only in an editor: a script waits for its answer, and the command tells its prompt from piped text. */
+function detachedGoal({ text, attachments, context, setup }: Conduct): string | undefined {
+  if (!text || !context.editor) return undefined;
+  const isDispatched = setup.settings.dispatchMode && attachments.length === 0;
+  return withoutAmpersand(text) ?? (isDispatched ? text : undefined);
+}
+
 /** What a person's message goes through. */
 export const usualWorkflow: Workflow = async (turn, execute) => {
   const asked = await withItsCommand(turn);
   const { command, setup } = asked;
   const own = command?.scope === 'built-in' && (await COMMANDS.get(command.name)?.());
   if (own) return own(asked, execute);
-  // A task is only text, and a script waits for its answer.
-  const isPlainMessage =
-    !command && turn.text && turn.attachments.length === 0 && turn.context.editor;
-  if (setup.settings.dispatchMode && isPlainMessage)
-    return (await import('./fleet/command.ts')).dispatchMessage(turn);
+  const goal = command ? undefined : detachedGoal(turn);
+  if (goal) return (await import('./fleet/command.ts')).dispatchMessage(turn, goal);
   if (!setup.settings.pipeline && !setup.settings.confirmScope) return execute(turn);
   return (await import('./pipeline/pipeline.ts')).runPipeline(turn, execute);
 };

@@ -33,10 +33,12 @@ describe('a detached fleet', () => {
     const [lock] = globSync(join(place.home, `.oxagen/workspaces/*/fleets/${fleetId}/lock`));
     const again = Promise.withResolvers();
     reached.resolve = again.resolve;
+    const watcher = place.start(['fleet', 'watch', fleetId]);
+    await watcher.printed('stderr', /b: running/);
     process.kill(Number(readFileSync(lock, 'utf8')), 'SIGKILL');
     await again.promise;
     killed.resolve();
-    assert.equal((await place.run(['fleet', 'watch', fleetId])).code, 0);
+    assert.equal((await watcher.done).code, 0);
     assert.deepEqual([place.read('a.txt'), place.read('b.txt')], ['a', 'b']);
     const ofFirst = place.model.requests.filter(
       ({ body }) => body.messages[0].content[0].text === 'Task a',
@@ -60,5 +62,36 @@ describe('a detached fleet', () => {
     closed.resolve();
     assert.equal((await place.run(['fleet', 'watch'])).code, 0);
     assert.equal(place.read('a.txt'), 'a');
+  });
+
+  for (const args of [['Task a &'], ['--detach', 'Task a']]) {
+    it(`is what the command makes of ${args.join(' ')}`, async () => {
+      const left = Promise.withResolvers();
+      const place = await detachedWorld(
+        {},
+        { a: [() => left.promise.then(() => write('a.txt', 'a'))] },
+      );
+      const { code, stdout } = await place.run(args);
+      assert.deepEqual([code, /runs detached/.test(stdout)], [0, true]);
+      left.resolve();
+      assert.equal((await place.run(['fleet', 'watch'])).code, 0);
+      assert.equal(place.read('a.txt'), 'a');
+    });
+  }
+
+  it('is what the panel makes of a message that ends in " &"', async () => {
+    const place = await detachedWorld({}, { a: [write('a.txt', 'a')] });
+    const { ask, next } = await startServer(place);
+    await ask('send', { text: 'Task a &' });
+    await ask('answer', { callId: (await next('approval')).callId, allow: true });
+    await next('end');
+    assert.equal((await place.run(['fleet', 'watch'])).code, 0);
+    assert.deepEqual([(await place.latest()).goal, place.read('a.txt')], ['Task a', 'a']);
+  });
+
+  it('is not what piped text that ends in " &" becomes', async () => {
+    const place = await detachedWorld({}, {});
+    const { stdout } = await place.run(['explain'], { stdin: 'sleep 5 &\n' });
+    assert.deepEqual([stdout, await place.latest()], ['Done.\n', undefined]);
   });
 });

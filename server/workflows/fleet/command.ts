@@ -90,9 +90,13 @@ export async function fleetCommand(turn: Conduct): Promise<TurnEnd> {
   return runFleet(turn, await fleetRequest(turn.context.root, rest, flags));
 }
 
-/** With `dispatchMode`, a message is a detached fleet of one task. */
-export async function dispatchMessage(turn: Conduct): Promise<TurnEnd> {
-  const { context, setup, text: goal = '' } = turn;
+/** Runs a message as a detached fleet of one task. */
+export async function dispatchMessage(turn: Conduct, goal: string): Promise<TurnEnd> {
+  const { context, setup, attachments } = turn;
+  if (attachments.length > 0) {
+    const message = 'A message that ends in “ &” runs detached, and can take only text along.';
+    throw new Failure({ code: 'usage', message, hint: 'Remove its chips, or the “ &”.' });
+  }
   const [{ runFleet }, { listFleets }] = await Promise.all([
     import('./fleet.ts'),
     import('./store.ts'),

@@ -35,8 +35,11 @@ export function checkMode({ parts, confirm }: Conduct, isConfirmed?: boolean): v
       'The Ralph loop changes files, and the mode is readonly.',
       'Choose another mode, or only plan with /plan.',
     );
-  if (parts.mode() === 'ask' && !confirm && !isConfirmed)
-    throw usage('The Ralph loop asks nothing, and the mode is ask.', 'Add --yes to start it.');
+  if (['ask', 'auto-edit'].includes(parts.mode()) && !confirm && !isConfirmed)
+    throw usage(
+      `The Ralph loop asks nothing, and the mode is ${parts.mode()}.`,
+      'Add --yes to start it.',
+    );
 }
 
 class Loop {
