@@ -2,6 +2,7 @@
 import type { Gate } from '../agent/executor.ts';
 import { runAgent } from '../agent/loop.ts';
 import { presentInstructions } from '../context/instructions.ts';
+import { favourMemory } from '../core/thrift.ts';
 import type { TurnEnd } from '../protocol/log.ts';
 import type { Problem } from '../protocol/problem.ts';
 import type { RunParts } from './assemble.ts';
@@ -16,6 +17,8 @@ import { smallModel } from './worker.ts';
 
 /** How often stop hooks may send the agent back to work. */
 const MOST_RETURNS = 8;
+/** By this step most of what a turn needs is loaded. */
+const SETTLED_STEP = 6;
 
 export interface AgentRun {
   setup: Setup;
@@ -81,6 +84,7 @@ export async function drive(run: AgentRun): Promise<TurnEnd> {
   const compactor = compactorOf(run);
   const loops = new LoopWatch(gate.log.entries);
   async function beforeRequest(): Promise<Problem | undefined> {
+    if (ledger.steps >= SETTLED_STEP) favourMemory();
     await addNews(run);
     for (const text of run.inbox?.splice(0) ?? [])
       gate.log.append({ type: 'context', source: 'you', text: `The user adds: ${text}` });
