@@ -1,7 +1,7 @@
 // Turns whatever a provider threw into a cause, a next step, and whether to try again.
 import { codeOf, Failure, messageOf } from '../core/failure.ts';
-import { isRecord, shorten } from '../core/text.ts';
 import type { Problem } from '../protocol/problem.ts';
+import { type ErrorReport, reportOf } from './error-report.ts';
 import { NotStreamError, StallError } from './http.ts';
 import type { Route } from './route.ts';
 
@@ -10,6 +10,8 @@ export class ModelFailure extends Failure {
     problem: Problem,
     /** How long the provider asked us to wait. */
     readonly retryAfterMs?: number,
+    /** All that the provider sent, which can name a parameter that its message doesn't. */
+    readonly complaint = '',
   ) {
     super(problem);
   }
@@ -24,49 +26,41 @@ export class CutError extends Error {}
 
 const TRANSIENT = new Set(['rate-limit', 'provider-error', 'network', 'cut-stream', 'stalled']);
 const BAD_KEY = /API[ _]key (not valid|expired|invalid)|invalid.{0,3}api.key/i;
-const NO_CREDIT = /insufficient_quota|credit balance|insufficient (funds|credits)/i;
-const TOO_LONG = /too long|context[ _](length|window)|maximum number of tokens|too large/i;
+const NO_CREDIT = /insufficient_quota|credit balance|insufficient[ _](funds|credits|balance)/i;
+/** Anthropic's spending limits and Google's daily quotas. They look like rate limits, but last. */
+const NO_QUOTA =
+  /enforced_spend_limit|specified (workspace )?API usage limits|"quotaId":\s*"\w*PerDay/;
+const TOO_LONG =
+  /too (long|large)|context[ _](length|window|size|limit)|maximum (number of tokens|prompt length|allowed input)|model token limit|reduce the length/i;
+/** One request is over a minute's allowance, so no wait would let it through. */
+const OVER_ALLOWANCE = /^request too large/i;
+/** Ollama and llama.cpp answer 500 to what a model can't do. */
+const UNABLE = /(is not|does not) support|missing data required/i;
 const NO_SUCH_MODEL =
   /model.{0,80}(not found|does not exist|not_found)|(invalid|unknown|valid) model/i;
 const CERTIFICATE = /CERT|UNABLE_TO_VERIFY|ERR_TLS/;
 
-type Link = Record<string, unknown>;
-
-/** Providers wrap errors, some of them twice. */
-function chainOf(error: unknown): Link[] {
-  const chain: Link[] = [];
-  for (let link = error; isRecord(link) && chain.length < 8; link = link.cause) chain.push(link);
-  return chain;
-}
-
-function retryAfterMs(headers: Record<string, string>, body: string): number | undefined {
-  const after = headers['retry-after'] ?? '';
-  // Google puts the wait in the body.
-  const inBody = /"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1];
-  const wait = [
-    Number.parseFloat(headers['retry-after-ms'] ?? ''),
-    /^[\d.]+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now(),
-    Number(inBody) * 1000,
-  ].find(Number.isFinite);
-  return wait === undefined ? undefined : Math.max(0, wait);
-}
-
 type Diagnosis = [code: string, what: string, hint: string, remedy?: SimpleRemedy];
 type SimpleRemedy = 'set-key' | 'pick-model' | 'retry' | 'new-conversation';
 
-function diagnose(route: Route, status: number, said: string, body: string): Diagnosis {
+/** An error inside a stream may have no status, and then counts as the server's own. */
+function diagnose(route: Route, { status = 500, said, whole }: ErrorReport): Diagnosis {
   const { label, slug, id } = route;
   if (status < 400) {
     return ['redirect', `${label} redirects elsewhere`, 'Set the endpoint to its final address.'];
   }
-  if (status === 401 || (status === 400 && BAD_KEY.test(body))) {
+  if (status === 401 || (status === 400 && BAD_KEY.test(whole))) {
     const what = `${label} did not accept the key`;
     return route.api === 'compatible'
       ? ['bad-key', what, `Check the setting providers.${label}.apiKey.`]
       : ['bad-key', what, 'Check the key, or set a new one.', 'set-key'];
   }
-  if (status === 402 || NO_CREDIT.test(body)) {
+  if (status === 402 || NO_CREDIT.test(whole)) {
     return ['no-credit', `The ${label} account has no credit`, 'Add credit there.', 'retry'];
+  }
+  if (NO_QUOTA.test(whole)) {
+    const hint = 'Raise the limit there, wait until it is renewed, or choose another model.';
+    return ['no-quota', `The ${label} account has used up its quota`, hint, 'pick-model'];
   }
   if (status === 403) {
     const hint = 'Check what the key may use, or choose another model.';
@@ -80,16 +74,17 @@ function diagnose(route: Route, status: number, said: string, body: string): Dia
     const hint = `Choose another model, or check the endpoint (${new URL(route.baseUrl).host}).`;
     return ['unknown-model', `${label} has no model ${id}`, hint, 'pick-model'];
   }
+  if (status === 413 || (status === 429 ? OVER_ALLOWANCE.test(said) : TOO_LONG.test(said))) {
+    const hint = 'Start a new conversation, or choose a model with a larger context window.';
+    return ['too-long', `The conversation is too long for ${slug}`, hint, 'new-conversation'];
+  }
   if (status === 429) {
     const hint = 'Wait a little and try again, or choose another model.';
     return ['rate-limit', `${label} is limiting requests`, hint, 'retry'];
   }
-  if (status >= 500 || status === 408 || status === 409) {
+  const isUnable = status === 500 && route.api === 'compatible' && UNABLE.test(said);
+  if ((status >= 500 && !isUnable) || status === 408 || status === 409) {
     return ['provider-error', `${label} had an error`, 'Try again in a moment.', 'retry'];
-  }
-  if (status === 413 || TOO_LONG.test(said)) {
-    const hint = 'Start a new conversation, or choose a model with a larger context window.';
-    return ['too-long', `The conversation is too long for ${slug}`, hint, 'new-conversation'];
   }
   if (route.onDevice)
     return ['rejected', `${slug} could not answer`, 'Try again, or choose another model.', 'retry'];
@@ -97,15 +92,15 @@ function diagnose(route: Route, status: number, said: string, body: string): Dia
   return ['rejected', `${label} rejected the request`, hint, 'pick-model'];
 }
 
-function refusal(route: Route, status: number, said: string, body: string): Problem {
-  const [code, what, hint, kind] = diagnose(route, status, said, body);
-  const message = `${what} (${status}${said && `: ${said}`}).`;
+function refusal(route: Route, report: ErrorReport): Problem {
+  const [code, what, hint, kind] = diagnose(route, report);
+  const message = `${what} (${[report.status, report.said].filter(Boolean).join(': ')}).`;
   return { code, message, hint, remedy: kind && { kind } };
 }
 
-function breakdown(route: Route, chain: Link[], said: string): Problem {
+function breakdown(route: Route, report: ErrorReport): Problem {
+  const { root, said } = report;
   const remedy = { kind: 'retry' } as const;
-  const root = chain.at(-1);
   const code = codeOf(root);
   const host = new URL(route.baseUrl).host;
   if (root instanceof StallError) {
@@ -132,32 +127,16 @@ function breakdown(route: Route, chain: Link[], said: string): Problem {
     const hint = 'Check the network, the proxy and the endpoint’s address, then try again.';
     return { code: 'network', message, hint, remedy };
   }
+  const told = refusal(route, report);
+  if (told.code !== 'provider-error') return told;
   const message = `${route.label} failed in the middle of a reply (${said}).`;
   return { code: 'provider-error', message, hint: 'Try again in a moment.', remedy };
 }
 
 export function modelFailure(error: unknown, route: Route): ModelFailure {
-  const chain = chainOf(error);
-  const known = chain.find((link) => link instanceof Failure);
-  if (known instanceof Failure) return new ModelFailure(known.problem);
-  const find = (key: string): unknown => chain.find((link) => link[key] !== undefined)?.[key];
-  const body = String(find('responseBody') ?? '');
-  const nested = chain[0]?.error;
-  const told =
-    (isRecord(nested) && nested.message) ||
-    find('message') ||
-    body ||
-    (isRecord(error) ? '' : error);
-  const said = shorten(String(told).trim().split('\n')[0] ?? '', 400).replace(/\.$/, '');
-
-  // The gateway's client gives status 500 to errors that never reached the gateway.
-  const root = chain.at(-1);
-  const isLocal = root instanceof Error && !('statusCode' in root);
-  // An error inside a stream has its status in `code`.
-  const status = Number(find('statusCode') ?? find('code'));
-  const wasAnswered = body !== '' || !isLocal;
-  if (!(status >= 300 && status < 600 && wasAnswered))
-    return new ModelFailure(breakdown(route, chain, said));
-  const headers = (find('responseHeaders') ?? {}) as Record<string, string>;
-  return new ModelFailure(refusal(route, status, said, body), retryAfterMs(headers, body));
+  const report = reportOf(error);
+  const { root, status, retryAfterMs, whole } = report;
+  if (root instanceof Failure) return new ModelFailure(root.problem);
+  const problem = status ? refusal(route, report) : breakdown(route, report);
+  return new ModelFailure(problem, retryAfterMs, whole);
 }

@@ -1,7 +1,7 @@
 // The `fetch` that providers get. Node's own costs a third more memory and knows no proxy.
 import type { Agent, ClientRequest, IncomingMessage } from 'node:http';
-import { text } from 'node:stream/consumers';
 import { Failure } from '../core/failure.ts';
+import { responseOf } from '../core/http-response.ts';
 import type { Environment } from '../core/paths.ts';
 import type { ProxySettings } from '../protocol/rpc.ts';
 import { proxyFor } from './proxy.ts';
@@ -44,35 +44,11 @@ export async function proxyAgent(target: URL, { env, proxy }: Network): Promise<
     : new (await import('http-proxy-agent')).HttpProxyAgent(address, options);
 }
 
-/** As much of a `Response` as providers use, because the real one loads all of undici. */
-function responseOf(incoming: IncomingMessage, stall: NodeJS.Timeout, isStream = true): Response {
-  const body = new ReadableStream<Uint8Array>({
-    start(controller) {
-      incoming.once('data', (chunk: Buffer) => {
-        const start = chunk.toString('utf8', 0, 200).replace(/\s+/g, ' ').trim();
-        if (isStream && incoming.statusCode === 200 && /^[<{]/.test(start))
-          incoming.destroy(new NotStreamError(start));
-      });
-      incoming.on('data', (chunk: Buffer) => {
-        stall.refresh();
-        controller.enqueue(chunk);
-      });
-      incoming.on('end', () => controller.close()).on('error', (error) => controller.error(error));
-    },
-    cancel() {
-      incoming.removeAllListeners('data').removeAllListeners('end').destroy();
-    },
+function requireStream(incoming: IncomingMessage): void {
+  incoming.once('data', (chunk: Buffer) => {
+    const start = chunk.toString('utf8', 0, 200).replace(/\s+/g, ' ').trim();
+    if (/^[<{]/.test(start)) incoming.destroy(new NotStreamError(start));
   });
-  const headers = Object.entries(incoming.headers).map(([name, value]) => [name, String(value)]);
-  const { statusCode: status = 0, statusMessage: statusText = '' } = incoming;
-  return {
-    ok: status >= 200 && status < 300,
-    status,
-    statusText,
-    headers: new Headers(Object.fromEntries(headers)),
-    body,
-    text: () => text(body),
-  } as Response;
 }
 
 /** For one endpoint. It follows no redirect, so a key goes only where it was meant to. */
@@ -110,7 +86,9 @@ export async function createFetch(baseUrl: string, network: Network): Promise<ty
       outgoing.on('response', (incoming) => {
         received = incoming;
         stall.refresh();
-        resolve(responseOf(incoming, stall, network.isStream));
+        incoming.on('data', () => stall.refresh());
+        if (network.isStream !== false && incoming.statusCode === 200) requireStream(incoming);
+        resolve(responseOf(incoming, String(url)));
       });
       network.traffic?.(outgoing, String(url), body as string | undefined);
       outgoing.end(body as string | undefined);

@@ -8,6 +8,8 @@ import type {
 import type { ModelRequest } from '../core/model.ts';
 import type { Effort } from '../protocol/effort.ts';
 import { splitSlug } from '../protocol/model-names.ts';
+import type { Extra } from '../protocol/sending.ts';
+import { isTopEffort } from './concessions.ts';
 import type { Route } from './route.ts';
 
 export interface Tuning {
@@ -17,10 +19,14 @@ export interface Tuning {
   verbosity?: string;
   /** Requests that share this go to the same cache, where the vendor takes such a hint. */
   cacheKey?: string;
+  /** What the provider has refused. */
+  without?: Extra[];
   /** Only plugins are told of it. */
   agent?: string;
 }
 
+/** For another maker's model behind Anthropic's API. The SDK's 4,096 would cut off most files. */
+const OUTPUT_OF_UNKNOWN_MODEL = 32_000;
 const CACHE_HERE = { anthropic: { cacheControl: { type: 'ephemeral' } } };
 
 /**
@@ -35,9 +41,21 @@ function markForCaching(prompt: LanguageModelV4Message[]): void {
   }
 }
 
+function withoutReasoning(message: LanguageModelV4Message): LanguageModelV4Message {
+  if (message.role !== 'assistant') return message;
+  return { ...message, content: message.content.filter(({ type }) => type !== 'reasoning') };
+}
+
+function effortOf({ effort, without = [] }: Tuning): Effort | undefined {
+  if (without.includes('effort')) return undefined;
+  return without.includes('top-effort') && isTopEffort(effort) ? 'high' : effort;
+}
+
 function providerOptionsFor({ api, slug, id }: Route, tuning: Tuning): SharedV4ProviderOptions {
   const vendor = api === 'gateway' ? splitSlug(slug).vendor : api;
   const thinks = /gemini-(?!1\.|2\.0)/.test(id);
+  const { without = [] } = tuning;
+  const hasVerbosity = /gpt-[5-9](?!.*(codex|chat))/.test(id) && !without.includes('verbosity');
   return {
     ...(api === 'gateway' && { gateway: { caching: 'auto' } }),
     // The log is the only state, so nothing is left on OpenAI's side.
@@ -45,7 +63,8 @@ function providerOptionsFor({ api, slug, id }: Route, tuning: Tuning): SharedV4P
       openai: {
         store: false,
         promptCacheKey: tuning.cacheKey,
-        textVerbosity: /gpt-[5-9](?!.*codex)/.test(id) ? (tuning.verbosity ?? 'low') : undefined,
+        textVerbosity: hasVerbosity ? (tuning.verbosity ?? 'low') : undefined,
+        reasoningSummary: without.includes('summary') ? null : undefined,
       },
     }),
     ...(vendor === 'google' && thinks && { google: { thinkingConfig: { includeThoughts: true } } }),
@@ -58,7 +77,11 @@ export function callOptions(
   { system, tools, maxOutputTokens, schema }: ModelRequest,
   messages: LanguageModelV4Message[],
 ): LanguageModelV4CallOptions {
-  const prompt: LanguageModelV4Message[] = [{ role: 'system', content: system }, ...messages];
+  const sent = tuning.without?.includes('past-reasoning')
+    ? messages.map(withoutReasoning)
+    : messages;
+  const prompt: LanguageModelV4Message[] = [{ role: 'system', content: system }, ...sent];
+  const isUnknown = route.api === 'anthropic' && !route.id.includes('claude-');
   if (route.api === 'anthropic') markForCaching(prompt);
   // OpenAI's strict mode, its default, would make the model fill in every optional parameter.
   const strict = route.api !== 'compatible' && route.slug.startsWith('openai/') ? false : undefined;
@@ -71,11 +94,11 @@ export function callOptions(
       inputSchema,
       strict,
     })),
-    maxOutputTokens,
+    maxOutputTokens: maxOutputTokens ?? (isUnknown ? OUTPUT_OF_UNKNOWN_MODEL : undefined),
     responseFormat: schema && route.api === 'device' ? { type: 'json', schema } : undefined,
     temperature: tuning.temperature,
     topP: tuning.topP,
-    reasoning: tuning.effort,
+    reasoning: effortOf(tuning),
     providerOptions: providerOptionsFor(route, tuning),
   };
 }

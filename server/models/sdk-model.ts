@@ -2,9 +2,10 @@ import type { LanguageModelV4CallOptions, LanguageModelV4StreamResult } from '@a
 import type { Model } from '../core/model.ts';
 import type { Amendment } from '../protocol/amendment.ts';
 import type { Entry, Reply, Sheddable } from '../protocol/log.ts';
-import type { Sending } from '../protocol/sending.ts';
+import type { Extra, Sending } from '../protocol/sending.ts';
 import { type Amender, adding, amended, singly, toPlain } from './amend.ts';
 import { abridged } from './amendment-log.ts';
+import { CONCESSIONS, refusedExtra, refusedPart } from './concessions.ts';
 import { modelFailure } from './errors.ts';
 import { createFetch, type Network } from './http.ts';
 import { Prompt } from './prompt.ts';
@@ -23,12 +24,6 @@ const APIS: Record<Route['api'], () => Promise<{ connect: Connect }>> = {
   google: () => import('./vendors/google.ts'),
   compatible: () => import('./vendors/compatible.ts'),
 };
-
-/** Refusals that every later request would meet too, unless that part of the history goes. */
-const COMPLAINTS: [Sheddable, RegExp][] = [
-  ['reasoning', /signature|encrypted.content|thinking.{0,3}block|reasoning.{0,3}item/i],
-  ['images', /image|vision|multi-?modal/i],
-];
 
 /** Chat Completions has no place for an image in a tool's result. */
 export const promptFor = (
@@ -78,6 +73,7 @@ export async function connectModel(
   const send = await senderFor(route, fetch);
   /** `shed` is what the prompt has dropped and no reply has put on record yet. */
   const runs = new WeakMap<readonly Entry[], { prompt: Prompt; shed?: Sheddable[] }>();
+  let without: Extra[] | undefined;
 
   return {
     slug,
@@ -88,24 +84,28 @@ export async function connectModel(
       const run = runs.get(history) ?? { prompt: promptFor(route, history) };
       runs.set(history, run);
       const { prompt } = run;
-      const sending = {
-        api,
-        id,
-        effort,
-        temperature,
-        topP,
-        verbosity,
-        cacheKey,
-        maxOutputTokens,
-        schema,
-      };
-      const isOnRecord = JSON.stringify(sending) === JSON.stringify(lastSending(history, slug));
+      const last = lastSending(history, slug);
+      // Another effort may be one that it takes.
+      if (last?.api === api && last.effort === effort) without ??= last.without;
       for (;;) {
+        const sending = {
+          api,
+          id,
+          effort,
+          temperature,
+          topP,
+          verbosity,
+          cacheKey,
+          maxOutputTokens,
+          schema,
+          without,
+        };
+        const isOnRecord = JSON.stringify(sending) === JSON.stringify(last);
         const { shed } = run;
         for (const kind of shed ?? []) prompt.shed(kind);
         prompt.catchUp();
         const after = history.at(-1)?.id ?? 0;
-        const options = callOptions(route, tuning, request, prompt.messages);
+        const options = callOptions(route, sending, request, prompt.messages);
         const { amendment: changes, headers } =
           (await amend?.(
             { messages: () => singly(options.prompt).map(toPlain), tools: request.tools },
@@ -114,7 +114,7 @@ export async function connectModel(
         const amendment = changes && abridged(changes, history);
         try {
           const { stream } = await send({ ...options, headers, abortSignal: signal }, changes);
-          const reply = await readReply(stream, prompt.callIds, onProgress);
+          const reply = await readReply(api, stream, prompt.callIds, onProgress);
           run.shed = undefined;
           const unanswered = takeUnanswered(history);
           return {
@@ -130,12 +130,15 @@ export async function connectModel(
           const cause = failure?.message ?? 'It was stopped.';
           noteUnanswered(history, { model: slug, after, sending, shed, amendment, cause });
           if (!failure) throw signal.reason;
-          const [kind] =
-            COMPLAINTS.find(
-              ([part, complaint]) => prompt.sheddable.has(part) && complaint.test(failure.message),
-            ) ?? [];
-          if (!kind || failure.isTransient) throw failure;
-          run.shed = [...(shed ?? []), kind];
+          if (failure.isTransient) throw failure;
+          const extra = refusedExtra(failure.complaint, sending);
+          const part = extra ? undefined : refusedPart(failure.complaint, prompt.sheddable);
+          const given = extra ?? part;
+          if (!given) throw failure;
+          if (extra) without = [...(sending.without ?? []), extra];
+          if (part) run.shed = [...(shed ?? []), part];
+          const concession = `${cause} ${CONCESSIONS[given]}`;
+          onProgress({ type: 'retry', attempt: 1, of: 1, at: Date.now(), cause: concession });
         }
       }
     },

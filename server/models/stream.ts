@@ -9,6 +9,7 @@ import { isRecord } from '../core/text.ts';
 import type { ReplyProgress } from '../protocol/events.ts';
 import type { Reply, ReplyPart, ToolCall, Usage } from '../protocol/log.ts';
 import { CutError } from './errors.ts';
+import type { Route } from './route.ts';
 
 type Prose = Exclude<ReplyPart, ToolCall>;
 
@@ -28,14 +29,29 @@ function parseArguments(json: string): Record<string, unknown> | undefined {
   }
 }
 
-function finishOf({ unified, raw }: LanguageModelV4FinishReason): Reply['finish'] {
+/** Endings that the SDK doesn't know, as Mistral, OpenRouter, DeepSeek, vLLM and Z.ai word them. */
+const OTHER_ENDINGS: [RegExp, Reply['finish'] | 'broken'][] = [
+  [/^stop$/i, 'done'],
+  [/length|max_tokens|context_window/i, 'length'],
+  [/sensitive|safety|refusal/i, 'filtered'],
+  [/error|abort|cancel|timeout|insufficient/i, 'broken'],
+  // Google's abnormal endings are in capitals.
+  [/^[A-Z_]+$/, 'broken'],
+];
+
+function finishOf(
+  api: Route['api'],
+  { unified, raw }: LanguageModelV4FinishReason,
+): Reply['finish'] {
   if (unified === 'length') return 'length';
   if (unified === 'content-filter') return 'filtered';
   if (unified === 'stop' || unified === 'tool-calls') return 'done';
   if (raw === undefined || unified === 'interrupted') throw new CutError();
-  // Google's abnormal endings are in capitals. Other servers have their own words for a normal one.
-  if (unified === 'error' || /^[A-Z_]+$/.test(raw)) throw new Error(`it ended with ${raw}`);
-  return 'done';
+  // OpenAI gives a reason only for an incomplete reply. Other servers have words for a normal end too.
+  const usual = unified === 'error' || api === 'openai' ? 'broken' : 'done';
+  const finish = OTHER_ENDINGS.find(([words]) => words.test(raw))?.[1] ?? usual;
+  if (finish === 'broken') throw new Error(`it ended with ${raw}`);
+  return finish;
 }
 
 /** Some servers leave cached tokens out of the input, or reasoning out of the output. */
@@ -66,6 +82,7 @@ function makeIdsUnique(calls: ToolCall[], usedIds: ReadonlySet<string>): void {
 }
 
 export async function readReply(
+  api: Route['api'],
   stream: ReadableStream<LanguageModelV4StreamPart>,
   usedCallIds: ReadonlySet<string>,
   onProgress: (progress: ReplyProgress) => void,
@@ -125,10 +142,15 @@ export async function readReply(
   }
 
   if (!ending) throw new CutError();
-  const finish = finishOf(ending.finishReason);
+  const finish = finishOf(api, ending.finishReason);
   const calls = parts.filter((part) => part.type === 'call');
   makeIdsUnique(calls, usedCallIds);
-  for (const call of calls) if (call.defect && finish === 'length') call.defect = 'cut-off';
+  if (finish === 'length') {
+    // A call that was cut before its first argument looks like a whole one that has none.
+    const isBare = (call: ToolCall): boolean =>
+      call === calls.at(-1) && Object.keys(call.input).length === 0;
+    for (const call of calls) if (call.defect || isBare(call)) call.defect = 'cut-off';
+  }
   // A call in a reply that a filter ended may not be whole.
   const kept = finish === 'filtered' ? parts.filter((part) => part.type !== 'call') : parts;
   return { parts: kept, finish, usage: usageOf(ending.usage) };

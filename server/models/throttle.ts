@@ -18,7 +18,8 @@ export class Throttle {
     if (this.refusals === 0) this.firstRefusedAt = now;
     // Requests that were refused together count once.
     if (now >= this.until) this.refusals++;
-    const wait = retryAfterMs ?? backoff(Math.max(1, this.refusals));
+    // A wait of zero, or until a time that has passed, would send requests without a pause.
+    const wait = retryAfterMs || backoff(Math.max(1, this.refusals));
     if (wait > LONGEST_WAIT_MS || now - this.firstRefusedAt > PATIENCE_MS) return false;
     this.until = Math.max(this.until, now + wait);
     return true;

@@ -68,7 +68,8 @@ export function splitSlug(slug: string): { vendor: string; name: string } {
 /** Anthropic writes claude-opus-4-6 where the gateway writes claude-opus-4.6. */
 export function vendorId(slug: string): string {
   const { vendor, name } = splitSlug(slug);
-  return VENDOR_IDS.get(name) ?? (vendor === 'anthropic' ? name.replaceAll('.', '-') : name);
+  const isClaude = vendor === 'anthropic' && name.startsWith('claude-');
+  return VENDOR_IDS.get(name) ?? (isClaude ? name.replaceAll('.', '-') : name);
 }
 
 /** The same vendor's model of that tier. Undefined for a vendor whose models aren't known. */

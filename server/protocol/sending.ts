@@ -4,6 +4,9 @@ import type { Effort } from './effort.ts';
 import type { Sheddable } from './log.ts';
 import type { ProviderId } from './providers.ts';
 
+/** Parts of a request that a provider can refuse, and that it can be sent without. */
+export type Extra = 'summary' | 'verbosity' | 'past-reasoning' | 'top-effort' | 'effort';
+
 export interface Sending {
   api: ProviderId | 'compatible' | 'device';
   /** The model's name at that service. */
@@ -15,6 +18,7 @@ export interface Sending {
   cacheKey?: string;
   maxOutputTokens?: number;
   schema?: object;
+  without?: Extra[];
 }
 
 /** A request that got no whole reply. */

@@ -36,6 +36,11 @@ async function drip(response, events, everyMs) {
   response.end();
 }
 
+function send(response, { bytes, next }) {
+  if (next === 'end') response.end(bytes);
+  else response.write(bytes, () => next === 'drop' && response.destroy());
+}
+
 function parseWellFormed(raw) {
   return JSON.parse(raw, (_key, value) => {
     demand(typeof value !== 'string' || value.isWellFormed(), 'no low surrogate in string');
@@ -49,7 +54,9 @@ function parseWellFormed(raw) {
  * - `{ reasoning?, text?, calls?: [{ tool, input | raw, id? }], finish?: 'length', usage? }`,
  *   to which `cut: true` (drop the connection), `cut: 'cleanly'` (end it) or `stall: true`
  *   (go silent) can be added to withhold the reply's end, or `everyMs` to pause between its events;
- * - `{ status, headers?, message? }`, an HTTP error;
+ *   `ending` is a finish reason in the provider's own words, and `damage` gets the stream's bytes
+ *   and gives `{ bytes, next: 'end' | 'drop' | 'stall' }`;
+ * - `{ status, headers?, message?, body? }`, an HTTP error, whose `body` replaces the usual one;
  * - a function from the recorded request to one of those.
  *
  * Requests without tools, such as a judge's, take the steps of `playAside`, and then get "ok".
@@ -68,10 +75,10 @@ export async function startScriptedModel(steps = [], { agrees = false } = {}) {
     const path = new URL(incoming.url, 'http://model').pathname;
     const [formatName, format] = Object.entries(FORMATS).find(([, f]) => f.owns(path)) ?? [];
     if (!format) return response.writeHead(404).end('Not found');
-    const fail = (status, message, headers) =>
+    const fail = (status, message, headers, body = format.error(message, status)) =>
       response
         .writeHead(status, { 'content-type': 'application/json', ...headers })
-        .end(JSON.stringify(format.error(message, status)));
+        .end(typeof body === 'string' ? body : JSON.stringify(body));
 
     const raw = await readText(incoming);
     const request = {
@@ -104,15 +111,17 @@ export async function startScriptedModel(steps = [], { agrees = false } = {}) {
     let step = request.tools.length > 0 ? script.shift() : (asides.shift() ?? { text: 'ok' });
     if (typeof step === 'function') step = await step(request);
     if (!step) return fail(400, 'The script has no more steps.');
-    if (step.status) return fail(step.status, step.message ?? 'Scripted failure', step.headers);
+    if (step.status)
+      return fail(step.status, step.message ?? 'Scripted failure', step.headers, step.body);
 
     const calls = (step.calls ?? []).map((call, n) => ({ id: `call_${serial}_${n}`, ...call }));
     const finish = step.finish ?? (calls.length > 0 ? 'calls' : 'done');
     const reply = { ...step, calls, finish, serial, usage: { ...USAGE, ...step.usage } };
     const { body, end } = format.stream(reply, request.model);
     response.writeHead(200, { 'content-type': 'text/event-stream' });
-    if (step.stall) response.write(serverSentEvents(body));
-    else if (step.cut === true) response.write(serverSentEvents(body), () => response.destroy());
+    if (step.damage) send(response, step.damage(Buffer.from(serverSentEvents([...body, ...end]))));
+    else if (step.stall) send(response, { bytes: serverSentEvents(body), next: 'stall' });
+    else if (step.cut === true) send(response, { bytes: serverSentEvents(body), next: 'drop' });
     else if (step.everyMs) await drip(response, [...body, ...end], step.everyMs);
     else response.end(serverSentEvents(step.cut ? body : [...body, ...end]));
     request.answered = performance.now();

@@ -1,34 +1,9 @@
 // The `fetch` that the SDK gets. Node's own knows no proxy, and loads all of undici.
-import { type IncomingMessage, request as plainRequest } from 'node:http';
+import { request as plainRequest } from 'node:http';
 import { request as secureRequest } from 'node:https';
-import { json, text } from 'node:stream/consumers';
 import type { FetchLike } from '@modelcontextprotocol/client';
+import { responseOf } from '../../core/http-response.ts';
 import type { Remote } from '../spec.ts';
-
-/** As much of a `Response` as the SDK uses. */
-function responseOf(incoming: IncomingMessage, url: URL): Response {
-  const { statusCode: status = 0, statusMessage: statusText = '' } = incoming;
-  const headers = Object.entries(incoming.headers).map(([name, value]) => [name, String(value)]);
-  const body = new ReadableStream<Uint8Array>({
-    start(controller) {
-      incoming.on('data', (chunk: Buffer) => controller.enqueue(chunk));
-      incoming.on('end', () => controller.close()).on('error', (error) => controller.error(error));
-    },
-    cancel() {
-      incoming.removeAllListeners('data').removeAllListeners('end').destroy();
-    },
-  });
-  return {
-    ok: status >= 200 && status < 300,
-    status,
-    statusText,
-    url: url.href,
-    headers: new Headers(Object.fromEntries(headers)),
-    body,
-    text: () => text(body),
-    json: () => json(body),
-  } as Response;
-}
 
 /** It follows no redirect. The SDK follows those that stay within the origin. */
 export function fetchFor({ routeTo }: Remote): FetchLike {
@@ -53,7 +28,7 @@ export function fetchFor({ routeTo }: Remote): FetchLike {
       signal?.addEventListener('abort', abort);
       outgoing
         .on('close', () => signal?.removeEventListener('abort', abort))
-        .on('response', (incoming) => resolve(responseOf(incoming, url)))
+        .on('response', (incoming) => resolve(responseOf(incoming, url.href)))
         .on('error', (error: NodeJS.ErrnoException) =>
           reject(new Error(`${url.host} could not be reached: ${error.message || error.code}`)),
         )

@@ -44,7 +44,7 @@ export const anthropic = {
 
   check(body, model) {
     const { messages } = body;
-    demand(!model.includes('.'), `model: ${model}`);
+    demand(!/^claude-.*\./.test(model), `model: ${model}`);
     demand(body.max_tokens > 0, 'max_tokens is required');
     demand(messages[0]?.role === 'user', 'the first message must be from the user');
     demand(messages.at(-1).role === 'user', 'the conversation must end with a user message');
@@ -66,7 +66,7 @@ export const anthropic = {
     demand(new Set(ids).size === ids.length, 'tool_use ids must be unique');
   },
 
-  stream({ reasoning, text, calls, finish, usage }, model) {
+  stream({ reasoning, text, calls, finish, ending, usage }, model) {
     const blocks = [];
     if (reasoning !== undefined) {
       blocks.push({
@@ -105,7 +105,7 @@ export const anthropic = {
       end: [
         {
           type: 'message_delta',
-          delta: { stop_reason: reasons[finish] },
+          delta: { stop_reason: ending ?? reasons[finish] },
           usage: { output_tokens: usage.output },
         },
         { type: 'message_stop' },

@@ -20,7 +20,9 @@ export const compatible = {
   tools: (body) => (body.tools ?? []).map((tool) => tool.function.name),
   results: (body) => body.messages.filter(({ role }) => role === 'tool').map((m) => m.content),
 
-  check({ messages }) {
+  check({ messages, reasoning_effort: effort }) {
+    // Ollama has no xhigh, and LM Studio has no max either.
+    demand(!/xhigh|max/.test(effort), `invalid reasoning value: '${effort}'`);
     let calls = [];
     let results = [];
     for (const message of messages) {
@@ -42,7 +44,7 @@ export const compatible = {
     demandAnswers(calls, results);
   },
 
-  stream({ reasoning = '', text = '', calls, finish, usage }) {
+  stream({ reasoning = '', text = '', calls, finish, ending, usage }) {
     const reasons = { done: 'stop', calls: 'tool_calls', length: 'length' };
     const callChunks = calls.flatMap((call, index) =>
       [
@@ -61,7 +63,7 @@ export const compatible = {
         ...pieces(text).map((piece) => chunk({ content: piece })),
         ...callChunks,
       ],
-      end: [chunk({}, reasons[finish]), { choices: [], usage: totals }, '[DONE]'],
+      end: [chunk({}, ending ?? reasons[finish]), { choices: [], usage: totals }, '[DONE]'],
     };
   },
 };

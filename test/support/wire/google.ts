@@ -22,6 +22,11 @@ export const google = {
       .map(({ functionResponse: { response } }) => response.content ?? response.error ?? response),
 
   check(body, model) {
+    const thinks = !/^(gemini-2\.0|gemma-3)/.test(model);
+    demand(
+      thinks || !body.generationConfig?.thinkingConfig,
+      'Thinking is not enabled for this model.',
+    );
     for (const { parameters } of declarations(body)) {
       const unknown = JSON.stringify(parameters ?? {}).match(/"(\$schema|additionalProperties)"/);
       demand(!unknown, `Unknown name ${unknown?.[0]} at tools.function_declarations.parameters`);
@@ -49,7 +54,7 @@ export const google = {
     });
   },
 
-  stream({ reasoning = '', text = '', calls, finish, usage }, model) {
+  stream({ reasoning = '', text = '', calls, finish, ending, usage }, model) {
     const callParts = calls.map((call, index) => ({
       functionCall: { name: call.tool, args: call.input },
       ...(index === 0 && { thoughtSignature: signatureOf(model) }),
@@ -59,7 +64,7 @@ export const google = {
       cachedContentTokenCount: usage.cached,
       candidatesTokenCount: usage.output,
     };
-    const finishReason = finish === 'length' ? 'MAX_TOKENS' : 'STOP';
+    const finishReason = ending ?? (finish === 'length' ? 'MAX_TOKENS' : 'STOP');
     return {
       body: [
         ...pieces(reasoning).map((piece) => chunk([{ text: piece, thought: true }])),

@@ -29,6 +29,9 @@ export const openai = {
   results: (body) => ofType(body, 'function_call_output').map((item) => item.output),
 
   check(body, model) {
+    const hasVerbosity = !/chat|^gpt-4/.test(model);
+    demand(hasVerbosity || (body.text?.verbosity ?? 'medium') === 'medium', 'Unsupported value');
+    demand((body.prompt_cache_key ?? '').length <= 64, 'prompt_cache_key is too long');
     demand((body.max_output_tokens ?? 16) >= 16, 'max_output_tokens must be at least 16');
     for (const { strict, parameters } of body.tools ?? []) {
       const allRequired = parameters.required?.length === Object.keys(parameters.properties).length;
@@ -62,7 +65,7 @@ export const openai = {
     demandAnswers(idsOf('function_call'), idsOf('function_call_output'));
   },
 
-  stream({ reasoning, text, calls, finish, usage, serial }, model) {
+  stream({ reasoning, text, calls, finish, ending, usage, serial }, model) {
     const items = [];
     if (reasoning !== undefined) {
       const summary_index = 0;
@@ -95,9 +98,9 @@ export const openai = {
         })),
       });
     }
-    const isCut = finish === 'length';
+    const isCut = finish === 'length' || ending !== undefined;
     const response = {
-      incomplete_details: isCut ? { reason: 'max_output_tokens' } : null,
+      incomplete_details: isCut ? { reason: ending ?? 'max_output_tokens' } : null,
       usage: {
         input_tokens: usage.input,
         input_tokens_details: { cached_tokens: usage.cached },
