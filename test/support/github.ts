@@ -5,9 +5,19 @@ import { json } from 'node:stream/consumers';
 import { gitIn } from './importing.ts';
 import { afterTest } from './oxagen.ts';
 
-/** `repositories` maps `owner/name` to a bare repository. Only the token "writer" may write. */
-export async function startGitHub(repositories, { methods = ['merge', 'squash'] } = {}) {
+/**
+ * `repositories` maps `owner/name` to a bare repository. Only the token "writer" may write.
+ * `moved` maps old names to present ones. Each of `troubles`, `[method, status, document, headers]`,
+ * is the answer to the next request with that method.
+ */
+export async function startGitHub(
+  repositories,
+  { methods = ['merge', 'squash'], moved = {} } = {},
+) {
   const pulls = [];
+  const troubles = [];
+  const names = Object.keys(repositories);
+  const shown = (pull) => ({ ...pull, head: { ref: pull.head } });
   function merge(pull, method = 'merge') {
     const git = (...args) => gitIn(repositories[pull.repository], ...args);
     const tree = git('merge-tree', '--write-tree', pull.base, pull.head);
@@ -19,15 +29,27 @@ export async function startGitHub(repositories, { methods = ['merge', 'squash'] 
   }
   function answer({ method, url, headers }, body) {
     const { pathname, searchParams } = new URL(url, 'http://loopback');
+    if (troubles[0]?.[0] === method) return troubles.shift().slice(1);
+    if (pathname.startsWith('/repositories/')) {
+      const [login, name] = names[pathname.split('/')[2]].split('/');
+      return [200, { owner: { login }, name }];
+    }
     const [, repository, number] = /^\/repos\/([^/]+\/[^/]+)\/pulls(?:\/(\d+))?/.exec(pathname);
     const token = headers.authorization?.replace('Bearer ', '');
     if (!headers['user-agent']) return [403, { message: 'A User-Agent header is required.' }];
     if (!/^(writer|reader)/.test(token)) return [401, { message: 'Bad credentials' }];
+    if (moved[repository]) {
+      const location = `http://${headers.host}/repositories/${names.indexOf(moved[repository])}/pulls`;
+      return [method === 'GET' ? 301 : 307, { message: 'Moved Permanently' }, { location }];
+    }
     if (!repositories[repository]) return [404, { message: 'Not Found' }];
     const own = pulls.filter((pull) => pull.repository === repository).reverse();
     if (method === 'GET') {
       const owner = repository.split('/')[0];
-      return [200, own.filter(({ head }) => `${owner}:${head}` === searchParams.get('head'))];
+      return [
+        200,
+        own.filter(({ head }) => `${owner}:${head}` === searchParams.get('head')).map(shown),
+      ];
     }
     if (token.startsWith('reader'))
       return [403, { message: 'Resource not accessible by personal access token' }];
@@ -42,13 +64,15 @@ export async function startGitHub(repositories, { methods = ['merge', 'squash'] 
       const isOpen = own.some(({ head, state }) => head === body.head && state === 'open');
       if (isOpen || !tipOf(body.head) || !tipOf(body.base) || body.body.length > 65_536)
         return [422, { message: 'Validation Failed', errors: [{ message: 'Invalid head' }] }];
+      if (body.title.length > 256)
+        return [422, { message: 'Validation Failed', errors: [{ message: 'title is too long' }] }];
       const next = pulls.length + 1;
       const html_url = `https://github.com/${repository}/pull/${next}`;
       pulls.push({ ...body, repository, number: next, html_url, state: 'open', merged_at: null });
-      return [201, pulls.at(-1)];
+      return [201, shown(pulls.at(-1))];
     }
     const pull = pulls[number - 1];
-    if (method === 'PATCH') return [200, Object.assign(pull, body)];
+    if (method === 'PATCH') return [200, shown(Object.assign(pull, body))];
     if (!methods.includes(body.merge_method))
       return [405, { message: 'Merge commits are not allowed on this repository.' }];
     if (body.sha !== tipOf(pull.head)) return [409, { message: 'Head branch was modified.' }];
@@ -56,15 +80,16 @@ export async function startGitHub(repositories, { methods = ['merge', 'squash'] 
   }
   const server = createServer(async (request, response) => {
     const body = request.method === 'GET' ? undefined : await json(request);
-    const [status, document] = answer(request, body);
-    response.writeHead(status, { 'content-type': 'application/json' });
-    response.end(JSON.stringify(document));
+    const [status, document, headers] = answer(request, body);
+    response.writeHead(status, { 'content-type': 'application/json', ...headers });
+    response.end(typeof document === 'string' ? document : JSON.stringify(document));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   afterTest(() => server.close());
   return {
     url: `http://127.0.0.1:${server.address().port}`,
     pulls,
+    troubles,
     merge,
     /** For a scratch home's .gitconfig, so that git never leaves this machine. */
     gitConfig: Object.entries(repositories)

@@ -13,10 +13,12 @@ export interface GitHubRepository {
 /** The two variables are those of GitHub Actions, which name an Enterprise server too. */
 export function onGitHub(remote: string, env: Environment): GitHubRepository | undefined {
   if (!isNetworkUrl(remote)) return undefined;
-  const [host = '', owner, name] = idOfLocation(remote).split('/');
+  const [written = '', owner, name] = idOfLocation(remote).split('/');
+  const host = written.replace(/^(ssh|www)\.(?=github\.com$)/, '');
   const server = URL.parse(env.GITHUB_SERVER_URL ?? '') ?? new URL('https://github.com');
   if (!owner || !name || host !== server.hostname) return undefined;
-  const usual = host === 'github.com' ? 'https://api.github.com' : `${server.origin}/api/v3`;
+  const isHosted = host === 'github.com' || host.endsWith('.ghe.com');
+  const usual = isHosted ? `https://api.${host}` : `${server.origin}/api/v3`;
   return { host, owner, name, apiUrl: (env.GITHUB_API_URL || usual).replace(/\/$/, '') };
 }
 
