@@ -29,6 +29,8 @@ export type Action =
       source?: { server: string; tool: string };
       /** The server's own word, which nothing checks. */
       claimsToOnlyRead?: boolean;
+      /** Absent while the tool is only being offered. */
+      input?: Record<string, unknown>;
     }
   /** `memory` is a proposal, whose name is its text. */
   | { kind: 'subagent' | 'skill' | 'memory'; name: string };

@@ -17,7 +17,7 @@ import type { McpServer } from './server.ts';
 
 const LONGEST_DESCRIPTION = 4000;
 
-export type McpAction = Required<Extract<Action, { kind: 'mcp' }>>;
+export type McpAction = Required<Omit<Extract<Action, { kind: 'mcp' }>, 'input'>>;
 
 export interface McpTool extends Tool {
   action: McpAction;
@@ -62,7 +62,7 @@ function toolOf(server: McpServer, listed: ListedTool, action: McpAction, caller
       const mayEdit = files.some((file) => file.kind === 'write' && !file.onlyRulesApply);
       const run = (context: CallContext): Promise<ToolResult> =>
         mayEdit ? workspace.watching(() => call(input, context)) : call(input, context);
-      return { actions: [action, ...files], prepare: async () => ({ preview, run }) };
+      return { actions: [{ ...action, input }, ...files], prepare: async () => ({ preview, run }) };
     },
   };
 }

@@ -45,7 +45,7 @@ function toolsOf({ plugins, notices }: PluginChain, sessionId: string, slug: str
         return [];
       }
       const plan: Tool['plan'] = async (input) => ({
-        actions: [{ kind: 'mcp', name }],
+        actions: [{ kind: 'mcp', name, input }],
         prepare: async () => ({
           preview: { kind: 'mcp', server, tool: id, input },
           async run({ signal }) {

@@ -8,6 +8,7 @@ import { toolLimitIn } from '../../server/policy/cedar/skill-limits.ts';
 import { loadRules } from '../../server/runtime/assemble.ts';
 import { loadSetup } from '../../server/runtime/setup.ts';
 import { repositoryIdsOf } from '../../server/workspace/repository-id.ts';
+import { mcpNames, remoteFixture } from '../support/mcp/servers.ts';
 import { runCalls, world } from '../support/oxagen.ts';
 import { converted, publishAt } from '../support/policies.ts';
 import { cleanEnvironment, writeFiles } from '../support/project.ts';
@@ -278,6 +279,74 @@ describe('a policy written by hand', () => {
       [await call('mcp__db__drop'), await call('mcp__db__list')],
       ['db__drop', undefined],
     );
+  });
+
+  it('sees an MCP call’s arguments, and leaves its tool on offer', async () => {
+    const { entry } = await remoteFixture({ tools: ['query', 'save'] });
+    const on = (tool, clause) =>
+      `forbid (principal, action == Action::"db__${tool}", resource) ${clause};`;
+    const policies =
+      on('query', 'unless { context.args has query && context.args.query like "SELECT *" }') +
+      on('query', 'when { context.args has url }') +
+      on('save', 'when { context.args has path && context.args.path like "prod/*" }');
+    const { results, model } = await runCalls(
+      [
+        ['mcp__db__query', { query: 'SELECT 1' }],
+        ['mcp__db__query', { query: 'DROP TABLE a' }],
+        ['mcp__db__query', { query: 'SELECT 1', url: 'other' }],
+        ['mcp__db__save', { path: 'test/a' }],
+        ['mcp__db__save', { path: 'prod/a' }],
+      ],
+      {
+        settings: { mcpServers: { db: entry } },
+        prepare: ({ home }) => publishAt(home, { 'policy/team.cedar': policies }),
+      },
+    );
+    assert.deepEqual(
+      results.map((text) => /steering policy/.test(text)),
+      [false, true, true, false, true],
+    );
+    assert.deepEqual(mcpNames(model.requests.at(-1)), ['mcp__db__query', 'mcp__db__save']);
+  });
+
+  it('means the same however it negates', async () => {
+    const [status, push] = ['git status', 'git push'].map(
+      (text) => `context.args.command == "${text}"`,
+    );
+    const commands = ['git status', 'PATH=. git status', 'git push', 'git -C src push'];
+    const onlyStatus = ['allow', 'deny', 'deny', 'deny'];
+    const allButPush = ['allow', 'allow', 'deny', 'deny'];
+    for (const [clause, expected] of [
+      [`unless { ${status} }`, onlyStatus],
+      [`when { ${status.replace('==', '!=')} }`, onlyStatus],
+      [`when { (${status}) == false }`, onlyStatus],
+      [`when { if ${status} then false else true }`, onlyStatus],
+      [`when { ${push} }`, allButPush],
+      [`unless { ${push.replace('==', '!=')} }`, allButPush],
+      [`unless { true != (${push}) }`, allButPush],
+      [`unless { if ${push} then false else true }`, allButPush],
+      ['when { context has matches && context.matches.contains("Bash(git push)") }', allButPush],
+      [`// A note\u2028that goes on\nwhen { ${push} }`, allButPush],
+    ]) {
+      const policy = (await under(forbid('shell', clause)))();
+      assert.deepEqual(await verdicts(policy, commands), expected, clause);
+    }
+  });
+
+  it('stops a run when no call could match it', async () => {
+    for (const [text, message] of [
+      [
+        forbid('read_file', 'when { context.args has file_path }'),
+        /No call has context.args.file_path.*context.args.path/,
+      ],
+      [forbid('read_file', 'when { context has args.file }'), /No call has context.args.file/],
+      [forbid('shell', 'unless { !(principal has name) }'), /No call has principal.name/],
+      ['forbid (principal, action, resource == File::".env");', /type Target, never File/],
+      ['forbid (principal, action, resource == Target::".env");', /always Target::"call"/],
+      ['forbid (principal is User, action, resource);', /type Agent, never User/],
+      ['forbid (principal, action == My::Action::"builtin__shell", resource);', /never My::Action/],
+    ])
+      await assert.rejects(under(text), message);
   });
 
   it('denies when it errors', async () => {

@@ -1,7 +1,7 @@
 // What is wrong with a file of Cedar policies.
 import type { PolicyJson } from '@cedar-policy/cedar-wasm/web';
 import type { Finding } from '../../config/document.ts';
-import { ACTIONS } from '../../policy/cedar/actions.ts';
+import { ACTIONS, ARGUMENTS } from '../../policy/cedar/actions.ts';
 import { RULE_SETS } from '../../policy/cedar/atoms.ts';
 import { actionsIn, type Flaw, flawOf, parseStatement } from '../../policy/cedar/compile.ts';
 import { quote, type Statement, statementsIn } from '../../policy/cedar/text.ts';
@@ -10,11 +10,10 @@ import { cedar } from '../../policy/cedar/wasm.ts';
 /** An MCP tool's action exists by being named. */
 function schemaFor(json: PolicyJson): string {
   const actions = new Set([...Object.keys(ACTIONS), ...(actionsIn(json) ?? [])]);
-  const args = ['command', 'path', 'pattern', 'query', 'subagent', 'url'];
   return `entity Agent { operator: String, runtime: String, harness: String };
     entity Target;
     action ${[...actions].map(quote).join()} appliesTo { principal: Agent, resource: Target, context: {
-      args: { ${args.map((name) => `${name}?: String`).join()} },
+      args: { ${ARGUMENTS.map((name) => `${name}?: String`).join()} },
       approval: { granted: Bool }, harness_tool?: String, skill?: String,
       ${RULE_SETS.map((name) => `${name}: Set<String>`).join()} } };`;
 }

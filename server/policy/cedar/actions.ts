@@ -14,6 +14,9 @@ export const ACTIONS = {
   builtin__use_skill: ['Skill', 'skill'],
 } as const;
 
+/** What `context.args` can hold. */
+export const ARGUMENTS = ['command', 'path', 'pattern', 'query', 'subagent', 'url'];
+
 export type BuiltInAction = keyof typeof ACTIONS;
 
 export const isBuiltIn = (action: string): action is BuiltInAction =>

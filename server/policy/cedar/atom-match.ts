@@ -57,6 +57,10 @@ function pathMatch(pieces: string[], { effect, anchors }: Rule, act: Act): Match
   return effect === 'allow' ? worst(matches) : best(matches);
 }
 
+/** Only its server knows what an MCP tool's argument means, so it is compared as text. */
+const inputMatch = (pieces: string[], given: unknown): Match =>
+  typeof given === 'string' ? like(pieces, given) : 'no';
+
 /** As a tool limit means it: the call is of that tool, and stays within the pattern. */
 function useMatch(rule: Rule, act: Act): Match {
   const names = act.kind === 'mcp' ? [act.name, ...(act.spellings ?? [])] : [act.tool];
@@ -78,7 +82,11 @@ export function atomMatcher(
     const parts = { tool: on === 'command' ? 'Bash' : pathTool, pattern: pieces.join('*') };
     const rule = compile(restricts ? effect : 'allow', `${parts.tool}(${parts.pattern})`, parts);
     const match = on === 'command' ? commandMatch : pathMatch;
-    return { rule, match: (act) => match(pieces, rule, act) };
+    return {
+      rule,
+      match: (act) =>
+        act.kind === 'mcp' ? inputMatch(pieces, act.input?.[on]) : match(pieces, rule, act),
+    };
   }
   const { tool = '', pattern = '*' } = splitRule(atom.rule) ?? {};
   // What lifts a deny in any spelling is a later ask, and a bare ask covers less than a deny.

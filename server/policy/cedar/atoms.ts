@@ -2,6 +2,7 @@
 // of one is taken out of its policy, answered by the rule engine, and handed back in the context.
 import type { Clause } from '@cedar-policy/cedar-wasm/web';
 import { isRecord } from '../../core/text.ts';
+import { inPlainLogic } from './plain-logic.ts';
 
 export const RULE_SETS = ['matches', 'matchesAsWritten', 'uses'] as const;
 
@@ -23,6 +24,7 @@ interface Expression {
   Value?: unknown;
   Set?: Expression[];
   '.'?: { left: Expression; attr: string };
+  has?: { left: Expression; attr: string | string[] };
   like?: { left: Expression; pattern: ('Wildcard' | { Literal: string })[] };
   '=='?: Pair;
   contains?: Pair;
@@ -69,12 +71,15 @@ export interface Conditions {
   atoms: Atom[];
   /** The attributes that they read besides. */
   reads: Set<string>;
+  /** The attributes that they ask after with `has`. */
+  sought: Set<string>;
 }
 
 /** `key` is unique to the policy. */
 export function takeApart(written: Clause[], key: string): Conditions {
   const atoms: Atom[] = [];
   const reads = new Set<string>();
+  const sought = new Set<string>();
 
   function standIn(original: Expression, tests: Test[], restricts: boolean): unknown {
     const names = tests.map((test) => {
@@ -93,6 +98,13 @@ export function takeApart(written: Clause[], key: string): Conditions {
     if (!isRecord(node)) return node;
     const tests = testsIn(node);
     if (tests) return standIn(node, tests, restricts);
+    const { has } = node as Expression;
+    if (has) {
+      const name = [nameOf(has.left), has.attr].flat().join('.');
+      // The sets are always there for a policy, though Cedar is never given them.
+      if (RULE_SETS.some((set) => name === `context.${set}`)) return { Value: true };
+      sought.add(name);
+    }
     if (node['.']) reads.add(nameOf(node));
     return Object.fromEntries(
       Object.entries(node).map(([operator, inner]) => [
@@ -104,7 +116,7 @@ export function takeApart(written: Clause[], key: string): Conditions {
 
   const clauses = written.map(({ kind, body }) => ({
     kind,
-    body: replaced(body, kind === 'when'),
+    body: replaced(inPlainLogic(body), kind === 'when'),
   }));
-  return { clauses: clauses as Clause[], atoms, reads };
+  return { clauses: clauses as Clause[], atoms, reads, sought };
 }

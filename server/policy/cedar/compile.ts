@@ -1,7 +1,7 @@
 // Parses policy files with Cedar's own engine, for a run and for the editor alike.
-import type { DetailedError, PolicyJson } from '@cedar-policy/cedar-wasm/web';
+import type { DetailedError, PolicyJson, TypeAndId } from '@cedar-policy/cedar-wasm/web';
 import { splitRule } from '../rule.ts';
-import { isBuiltIn } from './actions.ts';
+import { ARGUMENTS, isBuiltIn } from './actions.ts';
 import { type Conditions, takeApart } from './atoms.ts';
 import type { Statement } from './text.ts';
 import { cedar } from './wasm.ts';
@@ -26,10 +26,44 @@ export function flawOf({ text, start }: Statement, error: DetailedError): Flaw {
   };
 }
 
+const ATTRIBUTES = [
+  ...['operator', 'runtime', 'harness'].map((name) => `principal.${name}`),
+  ...['args', 'approval', 'approval.granted', 'harness_tool', 'skill'].map(
+    (name) => `context.${name}`,
+  ),
+  ...ARGUMENTS.map((name) => `context.args.${name}`),
+];
+const TYPES = { principal: 'Agent', action: 'Action', resource: 'Target' } as const;
+
+type Part = keyof typeof TYPES;
+
+function entitiesIn(scope: PolicyJson[Part]): TypeAndId[] | undefined {
+  const named = 'entities' in scope ? scope.entities : 'entity' in scope && [scope.entity];
+  return named ? named.map((uid) => ('__entity' in uid ? uid.__entity : uid)) : undefined;
+}
+
 /** Undefined when it is about every action. */
-export function actionsIn({ action }: PolicyJson): string[] | undefined {
-  const named = 'entities' in action ? action.entities : 'entity' in action && [action.entity];
-  return named ? named.map((uid) => ('__entity' in uid ? uid.__entity : uid).id) : undefined;
+export const actionsIn = ({ action }: PolicyJson): string[] | undefined =>
+  entitiesIn(action)?.map(({ id }) => id);
+
+/** Cedar finds no fault with a test that no request can pass. The policy would just forbid nothing. */
+function impossibleIn({ json, sought }: Parsed): string | undefined {
+  for (const [part, type] of Object.entries(TYPES) as [Part, string][]) {
+    const scope = json[part];
+    const types =
+      'entity_type' in scope ? [scope.entity_type] : entitiesIn(scope)?.map((uid) => uid.type);
+    const other = types?.find((each) => each !== type);
+    if (other) return `The ${part} is of the type ${type}, never ${other}.`;
+  }
+  if (entitiesIn(json.resource)?.some(({ id }) => id !== 'call'))
+    return 'The resource is always Target::"call". Test context.args.path for a file.';
+  const absent = [...sought].find(
+    (name) => /^(principal|action|resource|context)\./.test(name) && !ATTRIBUTES.includes(name),
+  );
+  if (!absent) return undefined;
+  const holder = absent.slice(0, absent.lastIndexOf('.') + 1);
+  const others = ATTRIBUTES.filter((name) => name.startsWith(holder));
+  return `No call has ${absent}.${others.length > 0 ? ` A call can have ${others.join(', ')}.` : ''}`;
 }
 
 function misuseIn({ json, atoms }: Parsed, { annotations }: Statement): string | undefined {
@@ -55,7 +89,7 @@ export function parseStatement(statement: Statement, key = ''): Parsed | { flaw:
   if (answer.type === 'failure')
     return { flaw: flawOf(statement, answer.errors[0] as DetailedError) };
   const parsed = { json: answer.json, ...takeApart(answer.json.conditions, key) };
-  const message = misuseIn(parsed, statement);
+  const message = misuseIn(parsed, statement) ?? impossibleIn(parsed);
   const { start, text } = statement;
   return message ? { flaw: { start, end: start + text.length, message } } : parsed;
 }

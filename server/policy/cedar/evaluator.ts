@@ -3,6 +3,7 @@ import { userInfo } from 'node:os';
 import type { PolicyJson } from '@cedar-policy/cedar-wasm/web';
 import { displayPath } from '../../core/paths.ts';
 import { type Act, isFileAct, showHoles } from '../act.ts';
+import { ARGUMENTS } from './actions.ts';
 import { cedar } from './wasm.ts';
 
 export interface Runnable {
@@ -32,7 +33,7 @@ export interface Verdicts {
 const PRINCIPAL = { type: 'Agent', id: 'oxagen' };
 const parsedSets = new Set<string>();
 
-/** Every set of names that `argumentsOf` can give. */
+/** Every set of names that `argumentsOf` can give for a built-in action. */
 export const ARGUMENT_SHAPES = [
   [],
   ['command'],
@@ -50,6 +51,10 @@ export function argumentsOf(act: Act, project: string): Request['args'] {
   if (act.kind === 'exec') return { command: showHoles(act.argv.join(' ')) };
   if (act.kind === 'run') return { command: act.command };
   if (act.kind === 'fetch') return { url: act.url };
+  if (act.kind === 'mcp') {
+    const given = ARGUMENTS.map((name) => [name, act.input?.[name]]);
+    return Object.fromEntries(given.filter(([, value]) => typeof value === 'string'));
+  }
   return act.kind === 'subagent' ? { subagent: act.name } : {};
 }
 

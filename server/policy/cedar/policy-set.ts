@@ -2,6 +2,7 @@
 
 import { hash } from 'node:crypto';
 import { Failure } from '../../core/failure.ts';
+import { isBuiltIn } from './actions.ts';
 import type { Atom } from './atoms.ts';
 import { actionsIn, parseStatement } from './compile.ts';
 import { ARGUMENT_SHAPES, evaluate, type Runnable } from './evaluator.ts';
@@ -15,6 +16,7 @@ export interface Forbid extends Located, Runnable {
   actions?: string[];
   /** It depends on nothing but its atoms, and on which arguments there are. */
   isPlain: boolean;
+  needsArguments: boolean;
   /** Cedar has said that it neither forbids nor errors while all its atoms are false. */
   isDormant: boolean;
 }
@@ -34,14 +36,17 @@ function forbidsOf(statement: Located): Forbid[] {
       remedy: { kind: 'open-file', path, line },
     });
   }
-  const { json: written, clauses, atoms, reads } = parsed;
+  const { json: written, clauses, atoms, reads, sought } = parsed;
   if (written.effect === 'permit') return [];
   const json = { ...written, conditions: clauses };
   const actions = actionsIn(json);
   const isPlain = [...reads].every((name) => PLAIN_READ.test(name));
-  return [
-    { ...statement, key, json, atoms, reads, actions, isPlain, isDormant: isPlain && !!actions },
-  ];
+  const needsArguments =
+    atoms.some((atom) => 'pieces' in atom) ||
+    [...reads, ...sought].some((name) => name.startsWith('context.args'));
+  // An MCP tool can have any set of arguments, and only those of the built-in ones are tried.
+  const isDormant = isPlain && !!actions && (!needsArguments || actions.every(isBuiltIn));
+  return [{ ...statement, key, json, atoms, reads, actions, isPlain, needsArguments, isDormant }];
 }
 
 /** Throws when one of them can't be read. `skill` is the lineage of the skill that runs. */

@@ -31,6 +31,9 @@ interface BoundPolicy extends Forbid {
   concerns(act: Act, actions: string[]): boolean;
 }
 
+/** No call yet: the question is whether the model hears of the tool. */
+const isOffer = (act: Act): boolean => act.kind === 'mcp' && !!act.source && !act.input;
+
 function bind(forbid: Forbid, { bounds, anchors: usual }: Surroundings): BoundPolicy {
   const { annotations, actions, atoms, file, line } = forbid;
   const folder = join(bounds.project, annotations.get('folder') ?? '');
@@ -73,6 +76,7 @@ function bind(forbid: Forbid, { bounds, anchors: usual }: Surroundings): BoundPo
     ),
     concerns: (act, own) =>
       (!actions || own.some((action) => actions.includes(action))) &&
+      !(forbid.needsArguments && isOffer(act)) &&
       (isWorkedIn ||
         (isFileAct(act) &&
           [act.path, act.named ?? act.path].some((path) => isInside(folder, path)))),

@@ -1,7 +1,7 @@
 // Cedar as text: what can be read and written without loading its engine.
 
 const STRING = String.raw`"(?:[^"\\]|\\[^])*"`;
-const STRING_OR_COMMENT = new RegExp(`${STRING}|//.*`, 'g');
+const STRING_OR_COMMENT = new RegExp(String.raw`${STRING}|//[^\r\n]*`, 'g');
 const ANNOTATION = new RegExp(String.raw`\s*@\s*(\w+)\s*(?:\(\s*(${STRING})\s*\))?`, 'gy');
 const SKILL_CLAUSE = new RegExp(
   String.raw`\bwhen\s*\{\s*context has skill\s*&&\s*context\.skill\s*==\s*(${STRING})\s*\}`,
