@@ -10,7 +10,9 @@ export function workspaceFolders(): Folder[] {
 /** The workspace folder of the file that is being edited. */
 export function activeFolder(): string | undefined {
   const uri = vscode.window.activeTextEditor?.document.uri;
-  return uri && vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath;
+  const folder = uri && vscode.workspace.getWorkspaceFolder(uri)?.uri;
+  // A virtual folder has an `fsPath` too, which names some other place on the disk.
+  return folder?.scheme === 'file' ? folder.fsPath : undefined;
 }
 
 /** `line` counts from 1. */

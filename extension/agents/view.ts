@@ -1,10 +1,10 @@
 // The Agents view's commands. It asks the server for news only while it is in sight.
-import { realpathSync } from 'node:fs';
 import * as vscode from 'vscode';
 import type { AgentNode, Agents, WaitingApproval } from '../../server/protocol/agents.ts';
 import type { Chat } from '../chat.ts';
 import { counted, input, notify, runSteps, succeeded, withoutLinks } from '../dialogs.ts';
 import { workspaceFolders } from '../folders.ts';
+import { realPathOf } from '../review/documents.ts';
 import type { ServerLink } from '../server-link.ts';
 import { ApprovalPages } from './approvals.ts';
 import { AgentTree, type Row } from './tree.ts';
@@ -18,8 +18,9 @@ const setShown = (isShown: boolean): Thenable<unknown> =>
 
 /** The server knows a folder by its real path, and the panel by the one that was opened. */
 const openedAs = (folder: string): string | undefined =>
-  workspaceFolders().find(({ path }) => path === folder || realpathSync.native(path) === folder)
-    ?.path;
+  workspaceFolders().find(
+    ({ path }) => path === folder || realPathOf(vscode.Uri.file(path)) === folder,
+  )?.path;
 
 function commandsOf(
   server: ServerLink,

@@ -105,8 +105,11 @@ export class Mentions implements vscode.Disposable {
   /** Those of MCP servers. */
   private async resources(query: string, folder?: string): Promise<Mention[]> {
     const { resources = [] } = await this.server.request('oxagen/mcp/resources', { folder, query });
-    return resources.map(({ server, uri, name }) => {
+    return resources.map(({ server, uri, name, isTemplate }) => {
       const text = `${server}:${uri}`;
+      // The person types the rest, and the server reads the mention from the message.
+      if (isTemplate)
+        return { label: name, icon: 'plug', description: text, text: text.replace(/\{.*/, '') };
       const source = { kind: 'resource' as const, label: text, server, uri };
       return { label: name, icon: 'plug', description: text, text, source };
     });

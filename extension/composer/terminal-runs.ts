@@ -39,7 +39,8 @@ export class TerminalRuns {
     const run = this.runs.find(({ id }) => id === runId);
     if (!run) throw new Error('The output of that command is no longer kept.');
     const command = run.execution.commandLine.value;
-    const shown = await this.fromScreen(run);
+    // The tool may be refused, and what was recorded is nearly as good.
+    const shown = await this.fromScreen(run).catch(() => undefined);
     const lines = [
       `$ ${command}`,
       (shown ?? run.output).length >= LONGEST_OUTPUT && '[Earlier output is left out.]',

@@ -68,7 +68,10 @@ async function readAnswer(prompt: string, signal?: AbortSignal): Promise<string>
 }
 
 async function fillIn(form: Form, signal: AbortSignal): Promise<ApprovalAnswer> {
-  const consent = await readAnswer(`\n${describe(form)}\nAnswer? [y/N] `, signal);
+  const question = form.url
+    ? `Open this page, at ${new URL(form.url).host}:\n${form.url}\nDone?`
+    : 'Answer?';
+  const consent = await readAnswer(`\n${describe(form)}\n${question} [y/N] `, signal);
   if (!/^y(es)?$/i.test(consent)) return { allow: false };
   const values = new Map<string, FormValue | undefined>();
   for (const field of form.fields) {

@@ -189,7 +189,7 @@ export class Connection {
     const client = new Client(
       { name: 'oxagen', title: 'Oxagen', version },
       {
-        capabilities: { roots: {}, elicitation: { form: { applyDefaults: true } } },
+        capabilities: { roots: {}, elicitation: { form: { applyDefaults: true }, url: {} } },
         listChanged: {
           tools: lists,
           prompts: lists,

@@ -1,5 +1,5 @@
 // An elicitation as a form, and the person's answer as the server expects it.
-import type { ElicitRequestFormParams, ElicitResult } from '@modelcontextprotocol/client';
+import type { ElicitRequestParams, ElicitResult } from '@modelcontextprotocol/client';
 import type { ApprovalAnswer } from '../protocol/events.ts';
 import { type Form, type FormField, type FormValue, faultOf } from '../protocol/form.ts';
 
@@ -47,7 +47,14 @@ function fieldOf(name: string, property: Property, isRequired: boolean): FormFie
   };
 }
 
-export function formOf(server: string, params: ElicitRequestFormParams): Form {
+/** Undefined for an address that is no web page, since opening that could start a program. */
+export function formOf(server: string, params: ElicitRequestParams): Form | undefined {
+  if (params.mode === 'url') {
+    const page = URL.parse(params.url);
+    // A user name can be made to look like the host.
+    if (!page || !/^https?:$/.test(page.protocol) || page.username) return undefined;
+    return { kind: 'form', server, message: params.message, fields: [], url: page.href };
+  }
   const { properties, required = [] } = params.requestedSchema;
   const fields = Object.entries(properties).map(([name, property]) =>
     fieldOf(name, property as Property, required.includes(name)),
@@ -56,8 +63,9 @@ export function formOf(server: string, params: ElicitRequestFormParams): Form {
 }
 
 /** With nobody to answer, the form is declined. */
-export function resultOfAnswer({ fields }: Form, answer?: ApprovalAnswer): ElicitResult {
+export function resultOfAnswer({ fields, url }: Form, answer?: ApprovalAnswer): ElicitResult {
   if (!answer?.allow) return { action: 'decline' };
+  if (url) return { action: 'accept' };
   const content = new Map<string, FormValue>();
   for (const field of fields) {
     const value = answer.values?.[field.name] ?? field.initial;

@@ -1,5 +1,5 @@
 // Reads a server's lists. One odd item or cursor costs none of the other items.
-import type { Client, RequestOptions } from '@modelcontextprotocol/client';
+import { type Client, ProtocolError, type RequestOptions } from '@modelcontextprotocol/client';
 import * as z from 'zod/v4';
 import { messageOf } from '../core/failure.ts';
 import type { McpResource } from '../protocol/mcp-requests.ts';
@@ -21,25 +21,31 @@ const PROMPT = z.object({
   arguments: optional(z.array(z.object({ name: z.string(), required: optional(z.boolean()) }))),
 });
 const RESOURCE = z.object({ uri: z.string(), name: optional(z.string()) });
+const TEMPLATE = z.object({ uriTemplate: z.string(), name: optional(z.string()) });
 
 async function everyItem<Item>(
   client: Client,
-  list: 'tools' | 'prompts' | 'resources',
+  list: 'tools' | 'prompts' | 'resources' | 'resourceTemplates',
   shape: z.ZodType<Item>,
   options: RequestOptions,
 ): Promise<Item[]> {
-  if (!client.getServerCapabilities()?.[list]) return [];
-  const pages: unknown[] = [];
-  const cursors = new Set<string | undefined>();
+  const isTemplates = list === 'resourceTemplates';
+  if (!client.getServerCapabilities()?.[isTemplates ? 'resources' : list]) return [];
+  const method = isTemplates ? 'resources/templates/list' : `${list}/list`;
+  const pages = new Map<string, unknown>();
   let cursor: string | undefined;
   do {
-    cursors.add(cursor);
-    const request = { method: `${list}/list`, params: cursor ? { cursor } : {} };
-    const page = await client.request(request, PAGE, options);
-    pages.push(page[list]);
+    const request = { method, params: cursor === undefined ? {} : { cursor } };
+    const page = await client.request(request, PAGE, options).catch((error) => {
+      // An empty cursor is one like any other, but older servers send it to mean the end.
+      if (cursor !== '' || !(error instanceof ProtocolError)) throw error;
+    });
+    const identity = JSON.stringify([page?.[list], page?.nextCursor]);
+    if (!page || pages.has(identity)) break;
+    pages.set(identity, page[list]);
     cursor = page.nextCursor;
-  } while (cursor && !cursors.has(cursor) && cursors.size < MOST_PAGES);
-  return pages.flat().flatMap((item) => shape.safeParse(item).data ?? []);
+  } while (cursor !== undefined && pages.size < MOST_PAGES);
+  return [...pages.values()].flat().flatMap((item) => shape.safeParse(item).data ?? []);
 }
 
 const onceEach = <Item>(items: Item[], keyOf: (item: Item) => string): Item[] => [
@@ -84,10 +90,19 @@ export async function readResources(
   { name: server }: ServerSpec,
   options: RequestOptions,
 ): Promise<McpResource[]> {
-  const resources = await everyItem(client, 'resources', RESOURCE, options);
-  return onceEach(resources, ({ uri }) => uri).map(({ uri, name = uri }) => ({
-    server,
-    uri,
-    name,
-  }));
+  const [resources, templates] = await Promise.all([
+    everyItem(client, 'resources', RESOURCE, options),
+    // Having resources doesn't oblige a server to know this request.
+    everyItem(client, 'resourceTemplates', TEMPLATE, options).catch(() => []),
+  ]);
+  const all = [
+    ...resources.map(({ uri, name = uri }) => ({ server, uri, name })),
+    ...templates.map(({ uriTemplate: uri, name = uri }) => ({
+      server,
+      uri,
+      name,
+      isTemplate: true,
+    })),
+  ];
+  return onceEach(all, ({ uri }) => uri);
 }

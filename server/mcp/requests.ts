@@ -1,9 +1,10 @@
 // The requests that a server is working on: their time limit, their progress and their questions.
-import type {
-  ElicitRequestParams,
-  ElicitResult,
-  Progress,
-  RequestOptions,
+import {
+  type ElicitRequestParams,
+  type ElicitResult,
+  type Progress,
+  type RequestOptions,
+  UrlElicitationRequiredError,
 } from '@modelcontextprotocol/client';
 import type { CallContext } from '../core/tool.ts';
 import type { Form } from '../protocol/form.ts';
@@ -48,7 +49,7 @@ export class Requests {
       () => this.isAsking || controller.abort(silence),
       Math.min(this.timeoutMs, NEVER_MS),
     );
-    const result = send({
+    const options: RequestOptions = {
       signal: controller.signal,
       timeout: NEVER_MS,
       onprogress: (progress) => {
@@ -56,6 +57,18 @@ export class Requests {
         // Output would take the place of the form.
         if (!this.isAsking) onOutput?.(describeProgress(progress));
       },
+    };
+    const result = send(options).catch(async (error) => {
+      // Such a refusal means that nothing was done, and that a visit to its pages will lift it.
+      if (!(error instanceof UrlElicitationRequiredError)) throw error;
+      for (const page of error.elicitations) {
+        const { action } = await this.elicit(page);
+        if (action !== 'accept')
+          throw new Error(
+            `It needs the user to visit a web page, which they didn’t: ${page.message}`,
+          );
+      }
+      return send(options);
     });
     const request = { context, timer, ended: Promise.allSettled([result]) };
     this.open.add(request);
@@ -70,11 +83,12 @@ export class Requests {
 
   /** Forms are shown one at a time. Waiting for a person counts towards no time limit. */
   async elicit(params: ElicitRequestParams): Promise<ElicitResult> {
-    if (params.mode === 'url') return { action: 'decline' };
+    const form = formOf(this.server, params);
+    if (!form) return { action: 'decline' };
     const answered = this.forms.then(async () => {
       this.isAsking = true;
       try {
-        return await this.ask(formOf(this.server, params));
+        return await this.ask(form);
       } finally {
         this.isAsking = false;
         for (const { timer } of this.open) timer.refresh();

@@ -22,6 +22,8 @@ export interface Form {
   server: string;
   message: string;
   fields: FormField[];
+  /** A web page on which the person answers, in the place of any fields. */
+  url?: string;
 }
 
 const isDate = (shape: RegExp) => (text: string) =>

@@ -33,6 +33,8 @@ export interface McpResource {
   server: string;
   uri: string;
   name: string;
+  /** Its `uri` has `{parts}` for the person to fill in. */
+  isTemplate?: boolean;
 }
 
 type OfServer = InFolder & { name: string };

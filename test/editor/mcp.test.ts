@@ -48,6 +48,25 @@ describe('MCP servers in the editor', () => {
     await panel.sees('Got it.');
   });
 
+  it('starts a mention from a template, and shows a page that a server asks for', async () => {
+    const { panel } = editor;
+    const url = `https://pay.example/${'checkout-'.repeat(9)}?id=7`;
+    host.model.play([
+      call('mcp__all__trigger-url-elicitation', { url, message: 'Confirm the order.' }),
+      ({ results }) => ({ text: /accept/.test(results.at(-1)) ? 'Confirmed.' : 'No.' }),
+    ]);
+    await panel.composer.fill('@all:dynamic/text');
+    await panel.option(/Dynamic Text Resource/).click();
+    await panel.composer.pressSequentially('42 please');
+    await panel.composer.press('Enter');
+    await panel.button('Allow').click();
+    assert.match(host.model.requests.at(-1).raw, /Resource 42: This is a plaintext/);
+    await panel.frame.getByRole('link', { name: url }).waitFor();
+    await editor.screenshot('mcp-page');
+    await panel.button('Done').click();
+    await panel.sees('Confirmed.');
+  });
+
   it('shows status, tools and log, and signs in, restarts and disables', async () => {
     const { panel, page } = editor;
     // code-server would open a page at 127.0.0.1 through its own proxy, and without its path.

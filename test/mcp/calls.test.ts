@@ -45,6 +45,37 @@ describe('an MCP call', () => {
     ]);
   });
 
+  it('sends the person to a web page, and to no other kind of address', async () => {
+    const server = fixture();
+    const at = (url) => ({ mode: 'url', elicitationId: 'e', message: 'Sign in.', url });
+    const page = at('https://bücher.example/in?a=1');
+    const inputs = [
+      { form: page },
+      { page },
+      { page },
+      { form: at('command:workbench.action.quit') },
+      { form: at('https://bank.example@other.example/') },
+    ];
+    const place = await world({
+      steps: [...inputs.map((input) => call('mcp__s__act', input)), { text: 'Done.' }],
+      settings: { mcpServers: { s: server.entry }, permissions: { allow: ['mcp__s'] } },
+    });
+    const { ask, next } = await startServer(place);
+    await ask('send', { text: 'go' });
+    for (const [index, allow] of [true, true, false].entries()) {
+      const { callId, preview } = await next('approval', index + 1);
+      assert.equal(preview.url, 'https://xn--bcher-kva.example/in?a=1');
+      await ask('answer', { callId, allow });
+    }
+    await next('end');
+    const [asked, repeated, refused, ...odd] = place.model.requests.at(-1).results;
+    assert.equal(asked, '{"action":"accept"}');
+    assert.match(repeated, /^act /);
+    assert.match(refused, /needs the user to visit a web page.*Sign in/);
+    assert.deepEqual(odd, Array(2).fill('{"action":"decline"}'));
+    assert.equal(server.notes('call').length, 6);
+  });
+
   it('times out alone, and gives the model only what it can take', async () => {
     const { entry } = await remoteFixture();
     const returning = (result) => ['mcp__s__act', { result }];

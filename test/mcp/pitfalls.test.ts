@@ -92,6 +92,15 @@ describe('an MCP server', () => {
     assert.deepEqual(model.requests.map(letters), [[...'abcdefz'], [...'ghijklz']]);
   });
 
+  it('may send an empty cursor, as one or as the end', async () => {
+    const [goes, ends] = await Promise.all(
+      ['goes on', 'ends'].map((emptyCursor) => remoteFixture({ emptyCursor })),
+    );
+    const place = await world({ settings: { mcpServers: { goes: goes.entry, ends: ends.entry } } });
+    const servers = await listed(place);
+    assert.deepEqual([servers.goes.tools, servers.ends.tools], [['act', 'last'], ['act']]);
+  });
+
   it('may log any amount, and its last words explain its failure', async () => {
     const chatty = fixture({ stderr: 'chatter\n'.repeat(40_000), stdout: 'Welcome!\n{"a":1}\n' });
     const broken = fixture({ stderr: 'no db\n', exit: 1 });

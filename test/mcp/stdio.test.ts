@@ -86,6 +86,11 @@ describe('server-everything on stdio', () => {
       [prompt.name, prompt.argumentHint, prompt.source],
       ['mcp__all__args-prompt', '<city> [state]', 'MCP server all'],
     );
+    const { resources: templates } = await ask('mcp/resources', { query: 'all:dynamic/text' });
+    assert.deepEqual(
+      templates.map(({ uri, isTemplate }) => [uri, isTemplate]),
+      [['demo://resource/dynamic/text/{resourceId}', true]],
+    );
     const { resources } = await ask('mcp/resources', { query: 'all:architec' });
     assert.deepEqual(
       resources.map(({ server, name }) => [server, name]),

@@ -21,7 +21,7 @@ const initialOf = ({ initial, kind, isRequired }: FormField): FormValue | undefi
 
 /** An MCP server's questions. Like an approval, it takes no focus. */
 export function FormCard({ callId, form }: { callId: string; form: Form }): VNode {
-  const { server, message, fields } = form;
+  const { server, message, fields, url } = form;
   const [values, setValues] = useState<Values>(() =>
     Object.fromEntries(fields.map((field) => [field.name, initialOf(field)])),
   );
@@ -49,6 +49,12 @@ export function FormCard({ callId, form }: { callId: string; form: Form }): VNod
       <p>
         <Literal text={message} />
       </p>
+      {url && (
+        <p>
+          Answer at <strong>{new URL(url).host}</strong>, and then press Done:{' '}
+          <a href={url}>{url}</a>
+        </p>
+      )}
       {fields.map((field) => (
         <Field
           key={field.name}
@@ -64,7 +70,7 @@ export function FormCard({ callId, form }: { callId: string; form: Form }): VNod
         </p>
       )}
       <div class="actions">
-        <Button label="Send" disabled={isAnswered} onPress={send} />
+        <Button label={url ? 'Done' : 'Send'} disabled={isAnswered} onPress={send} />
         <Button
           label="Decline"
           secondary

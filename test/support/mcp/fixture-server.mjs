@@ -4,7 +4,11 @@ import { appendFileSync, readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import {
+  CallToolRequestSchema,
+  ListToolsRequestSchema,
+  UrlElicitationRequiredError,
+} from '@modelcontextprotocol/sdk/types.js';
 
 const say = (text) => ({ content: [{ type: 'text', text }] });
 
@@ -18,12 +22,17 @@ export function fixtureServer(plan, note = () => {}) {
     ...(typeof tool === 'string' ? { name: tool, description: `Does ${tool}.` } : tool),
   });
   let tools = (plan.tools ?? ['act']).map(define);
+  let hasSentPage = false;
   const server = new Server(
     { name: 'fixture', version: '1' },
     { capabilities: { tools: { listChanged: true } } },
   );
   server.setRequestHandler(ListToolsRequestSchema, ({ params }) => {
     if (plan.repeatsCursor) return { tools, nextCursor: 'again' };
+    // The protocol allows any text, the empty one too. Older servers end their lists with that.
+    if (plan.emptyCursor && params?.cursor === undefined) return { tools, nextCursor: '' };
+    if (plan.emptyCursor === 'ends') throw new Error('Invalid cursor');
+    if (plan.emptyCursor) return { tools: [define('last')] };
     const start = Number(params?.cursor ?? 0);
     const end = start + (plan.pageSize ?? tools.length);
     return {
@@ -32,7 +41,7 @@ export function fixtureServer(plan, note = () => {}) {
     };
   });
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
-    const { crash, hang, become, result, form } = params.arguments;
+    const { crash, hang, become, result, form, page } = params.arguments;
     note(`call ${params.name}`);
     if (crash) process.exit(3);
     if (hang) await new Promise(() => signal.addEventListener('abort', () => note('cancelled')));
@@ -40,6 +49,11 @@ export function fixtureServer(plan, note = () => {}) {
       tools = become.map(define);
       await server.sendToolListChanged();
     }
+    if (page && !hasSentPage) {
+      hasSentPage = true;
+      throw new UrlElicitationRequiredError([page]);
+    }
+    hasSentPage = false;
     if (form) return say(JSON.stringify(await server.elicitInput(form)));
     return result ?? say(`${params.name} ${JSON.stringify(params.arguments)}`);
   });
