@@ -14,6 +14,7 @@ import {
   type DeviceSettings,
   idOf,
   RECORD_NAME,
+  refuseNewerWeights,
   type StoredFile,
   storedWeights,
 } from './store.ts';
@@ -94,6 +95,7 @@ async function store(
   onProgress: (progress: DownloadProgress) => void,
 ): Promise<void> {
   const folder = join(cacheFolder(settings), id);
+  refuseNewerWeights(settings, id);
   await mkdir(folder, { recursive: true, mode: 0o700 });
   const unlock = tryLock(join(folder, 'lock'));
   if (!unlock)
@@ -157,6 +159,7 @@ export const pull: typeof store = (planned, settings, ...rest) =>
 export async function removeWeights(settings: DeviceSettings, name: string): Promise<boolean> {
   const id = idOf(name);
   const folder = join(cacheFolder(settings), id);
+  refuseNewerWeights(settings, id);
   const names = (id && (await readdir(folder).catch(undefinedIfMissing))) || [];
   const stored = storedWeights(settings, id)?.record?.files.map((file) => file.name);
   const ours = names.filter(

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { userFolder } from '../../workspace/places.ts';
+import { refuseNewer } from '../../workspace/stored-format.ts';
 import { CATALOGUE, type Quantization } from './catalogue.ts';
 
 /** The setting `runtime.onDevice`. */
@@ -40,6 +41,7 @@ export interface Weights {
 }
 
 export const RECORD_NAME = 'weights.json';
+const WEIGHTS_FORMAT = 1;
 
 const fullPath = (path: string): string => resolve(path.replace(/^~(?=$|[/\\])/, homedir()));
 
@@ -61,12 +63,16 @@ export function storedWeights(settings: DeviceSettings, id: string): Weights | u
   const folder = join(cacheFolder(settings), id);
   try {
     const record: WeightsRecord = JSON.parse(readFileSync(join(folder, RECORD_NAME), 'utf8'));
-    const [first] = record.files;
+    const [first] = record.format === WEIGHTS_FORMAT ? record.files : [];
     return first && { id, path: join(folder, first.name), record };
   } catch {
     // Not whole yet, or not one of ours.
     return undefined;
   }
+}
+
+export function refuseNewerWeights(settings: DeviceSettings, id: string): void {
+  refuseNewer(join(cacheFolder(settings), id, RECORD_NAME), WEIGHTS_FORMAT);
 }
 
 function ownFile(name: string): Weights | undefined {

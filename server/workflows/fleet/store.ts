@@ -14,6 +14,7 @@ import { type FleetOrder, type FleetState, isOver } from '../../protocol/fleet.t
 import { isLocked, tryLock } from '../../workspace/lock.ts';
 import { dataFolder } from '../../workspace/places.ts';
 import { safeWrite } from '../../workspace/safe-write.ts';
+import { refuseNewer } from '../../workspace/stored-format.ts';
 
 const FLEET_FORMAT = 1;
 
@@ -44,6 +45,7 @@ export function listFleets(root: string): FleetState[] {
 export function fleetNamed(root: string, id?: string): FleetState {
   const found = id === undefined ? listFleets(root)[0] : /^\w+$/.test(id) && readFleet(root, id);
   if (found) return found;
+  if (id !== undefined) refuseNewer(join(fleetFolder(root, id), 'state.json'), FLEET_FORMAT);
   const message = `There is no fleet ${id ?? 'yet'} in ${root}.`;
   throw new Failure({ code: 'usage', message, hint: 'oxagen fleet ls lists them.' });
 }

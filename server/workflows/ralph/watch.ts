@@ -9,7 +9,10 @@ import { Failure, undefinedIfMissing } from '../../core/failure.ts';
 import { tryLock } from '../../workspace/lock.ts';
 import { dataFolder } from '../../workspace/places.ts';
 import { safeWrite } from '../../workspace/safe-write.ts';
+import { refuseNewer } from '../../workspace/stored-format.ts';
 import type { LoopFiles } from './files.ts';
+
+const WATCH_FORMAT = 1;
 
 /** The same for as long as the story asks for the same. */
 export const fingerprintOf = ({ id, title, description, acceptanceCriteria }: Story): string =>
@@ -26,6 +29,7 @@ export class PassWatch {
     const folder = dataFolder(files.place.folder ?? '');
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     this.path = join(folder, 'ralph.json');
+    refuseNewer(this.path, WATCH_FORMAT);
     const release = tryLock(`${this.path}.lock`);
     if (!release) {
       const message = `A Ralph loop is already working on ${files.name}.`;
@@ -36,7 +40,7 @@ export class PassWatch {
 
   begin(stories: Story[]): Promise<void> {
     const passed = stories.filter(({ passes }) => passes).map(({ id }) => String(id));
-    return safeWrite(this.path, JSON.stringify({ format: 1, passed }), 0o600);
+    return safeWrite(this.path, JSON.stringify({ format: WATCH_FORMAT, passed }), 0o600);
   }
 
   /** Gives the ids that were marked without the judge. `judged` is the story that it passed. */
