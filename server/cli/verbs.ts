@@ -37,6 +37,7 @@ export const VERBS = new Map<string, () => Promise<Verb>>([
 export const COMMAND_LINES = new Map([
   ['help', '--help'],
   ['replay', 'replay'],
+  ['rewind', 'rewind'],
   ['traces', 'replay --list'],
   ['cost', 'cost'],
   ['share', 'share'],

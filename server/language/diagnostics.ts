@@ -6,7 +6,7 @@ import { checkNeoismRoot } from './checks/neoism-root.ts';
 import { checkPrivacy } from './checks/privacy.ts';
 import { checkTool } from './checks/tools.ts';
 import { checkForeignValues, checkVariables } from './checks/values.ts';
-import type { LanguageFinding } from './finding.ts';
+import { information, type LanguageFinding } from './finding.ts';
 import { startsWith } from './members.ts';
 import type { Reference } from './references.ts';
 import type { ConfigSubject, Subject } from './subject.ts';
@@ -37,8 +37,20 @@ function readPartOf(subject: ConfigSubject): ConfigSubject {
   if (dialect !== 'claude' || scope !== 'user') return subject;
   const isRead = ({ path }: Pick<Reference, 'path'>): boolean =>
     startsWith(path, ['permissions', 'deny']);
-  const { members, references } = subject;
-  return { ...subject, members: members.filter(isRead), references: references.filter(isRead) };
+  const { file, members, references } = subject;
+  const unread = members
+    .filter(({ path }) => path.length === (path[0] === 'permissions' ? 2 : 1))
+    .filter((member) => !isRead(member) && member.path[0] !== '$schema')
+    .map(({ path }) => {
+      const message = `"${path.join('.')}" is left to Claude Code. Oxagen reads only this file's deny rules.`;
+      return information('no-effect', file.rangeOf(path, 'key'), message);
+    });
+  return {
+    ...subject,
+    file: { ...file, findings: [...file.findings, ...unread] },
+    members: members.filter(isRead),
+    references: references.filter(isRead),
+  };
 }
 
 async function checkConfig(subject: ConfigSubject): Promise<LanguageFinding[]> {

@@ -1,5 +1,5 @@
 // Checks every configuration file of a workspace, for the command and the palette.
-import { existsSync } from 'node:fs';
+import { existsSync, globSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { type Finding, positionFinder } from '../config/document.ts';
@@ -9,6 +9,7 @@ import { instructionFiles } from '../context/instructions.ts';
 import { displayPath } from '../core/paths.ts';
 import { listFiles } from '../workspace/ripgrep.ts';
 import { diagnose } from './diagnostics.ts';
+import { warning } from './finding.ts';
 import type { Folders } from './subject.ts';
 
 const SEARCH_TIME_MS = 120_000;
@@ -21,6 +22,14 @@ const MARKS = [
   '!**/.*/worktrees/',
 ];
 const TOOL_FOLDER = /^(.*?)[\\/]\.(?:oxagen|claude|neoism|oculus)[\\/]/;
+
+/** Some releases of Oxagen's CLI write their definitions so. */
+const TOML_DEFINITIONS = '.oxagen/{agents,commands,rules,skills}/*.toml';
+const NOT_READ = warning(
+  'no-effect',
+  { start: 0, end: 0 },
+  'A definition in TOML is not read. Write it as Markdown, with its keys as frontmatter.',
+);
 
 export interface CheckedFile {
   path: string;
@@ -73,6 +82,7 @@ export async function configurationFiles(folders: Folders, root: string): Promis
   for (const folder of [...configuration.folders.slice(0, -1), ...(await foldersUnder(root))]) {
     for (const path of instructionFiles(folder).filter(existsSync)) paths.add(path);
     for (const { path } of prdPlaces(folder)) if (existsSync(path)) paths.add(path);
+    for (const name of globSync(TOML_DEFINITIONS, { cwd: folder })) paths.add(join(folder, name));
     const project = await folders.project(folder);
     const catalogs = await Promise.all(DEFINITION_KINDS.map((kind) => project.catalog(kind)));
     const definitions = catalogs.flatMap(({ all }) => all.flatMap(({ file }) => file ?? []));
@@ -98,7 +108,11 @@ export async function checkFiles(
   const seen = new Set<string>();
   for (const path of paths) {
     const subject = await folders.subject(path, textOf(path));
-    if (!subject) continue;
+    if (!subject) {
+      if (/\.oxagen[\\/]\w+[\\/][^\\/]+\.toml$/.test(path))
+        checked.push({ path, text: '', findings: [NOT_READ] });
+      continue;
+    }
     // CLAUDE.md is often a link to AGENTS.md.
     const target = subject.kind === 'instructions' ? subject.path : path;
     if (seen.has(target)) continue;

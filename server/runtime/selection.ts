@@ -31,6 +31,7 @@ const INSTEAD = new Map([
   ['clear', 'Each call starts a new conversation, unless it has --continue or --resume.'],
   ['diff', '"oxagen replay --verbose" shows the last turn’s changes.'],
   ['settings', 'Use /config.'],
+  ['rewind', 'Choose Rewind on the message to go back to.'],
   ['dispatch', 'End a message with " &" to run it detached, or set dispatchMode.'],
   ...['login', 'logout'].map((name) => [name, NO_ACCOUNT] as const),
   ...['exit', 'quit', 'mouse', 'motion', 'panel'].map((name) => [name, NO_TERMINAL_UI] as const),

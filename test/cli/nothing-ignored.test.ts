@@ -3,6 +3,7 @@ import { parseArguments } from '../../server/cli/arguments.ts';
 import { unusedFlagNotes } from '../../server/cli/flag-use.ts';
 import { VERBS } from '../../server/cli/verbs.ts';
 import { world } from '../support/oxagen.ts';
+import { writeFiles } from '../support/project.ts';
 
 const notesOf = (...argv) => unusedFlagNotes(parseArguments(argv));
 
@@ -67,6 +68,26 @@ describe('an OXAGEN_ variable', () => {
     const note = 'The variable OXAGEN_MAX_STEP has no effect. Did you mean OXAGEN_MAX_STEPS?\n';
     assert.equal((await run(['hi'])).stderr, `Note: ${note}`);
     assert.equal((await run(['settings', 'show'])).stderr, note);
+  });
+});
+
+describe('oxagen validate', () => {
+  it('names what another tool would have acted on', async () => {
+    const files = {
+      '.oculus/settings.json': { costCeiling: 0, maxSteps: 5 },
+      '.oxagen/agents/reviewer.toml': 'kind = "agent"',
+      '.oxagen/skills/pdf/settings.toml': 'mine = true',
+    };
+    const { run, home } = await world({ files });
+    const permissions = { deny: ['Bash(rm:*)'], ask: ['Bash(git push:*)'] };
+    writeFiles(home, { '.claude/settings.json': { permissions, env: { A: 'b' } } });
+    const { problems } = JSON.parse((await run(['validate', '--json'])).stdout);
+    assert.deepEqual(problems.map(({ message }) => message.split('. ')[0]).sort(), [
+      '"env" is left to Claude Code',
+      '"permissions.ask" is left to Claude Code',
+      `0 is taken as unset, so Oxagen's default for "costCeiling" holds.`,
+      'A definition in TOML is not read',
+    ]);
   });
 });
 

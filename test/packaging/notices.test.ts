@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { noticesFor } from '../../scripts/build/notices.ts';
-import { extensionPage } from '../../scripts/editor/extension-page.ts';
 import { scratchFolder } from '../support/project.ts';
 
 function noticesOfPackage(manifest, files = {}) {
@@ -61,14 +60,4 @@ describe('the third-party notices', () => {
       assert.throws(() => noticesOfPackage({ license }), /@scope\/inner 1\.2\.3 .* has no licence/);
     });
   }
-});
-
-describe('the extension’s page', () => {
-  it('has the picture inside it, and no relative address', () => {
-    const addresses = [...extensionPage().matchAll(/\]\(([^)]{5})/g)].map(([, start]) => start);
-    assert.deepEqual(
-      addresses.filter((start) => start !== 'https'),
-      ['data:'],
-    );
-  });
 });

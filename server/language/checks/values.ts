@@ -14,8 +14,14 @@ const FEEDS = new Map([
   ['defaultMode', ['permissions', 'defaultMode']],
 ]);
 
+const ZERO_IS_UNSET = /^(costCeiling|maxSteps)$/;
+
 export function checkForeignValues({ file, members }: ConfigSubject): Finding[] {
   return members.flatMap(({ path, schema, value }) => {
+    if (value === 0 && file.place.format === 'oculus' && ZERO_IS_UNSET.test(path.join('.'))) {
+      const message = `0 is taken as unset, so Oxagen's default for "${path[0]}" holds.`;
+      return information('no-effect', file.rangeOf(path, 'value'), message);
+    }
     const setting = FEEDS.get(String(path.at(-1)));
     if (!setting || schema.type !== 'string' || typeof value !== 'string') return [];
     const known = schemaAt('settings', setting)?.enum ?? [];
