@@ -26,9 +26,7 @@ async function filesMeant(folder: string, path: string, lead: string): Promise<s
     if (await isFile(exact)) return [exact];
   }
   // Models often give only a file's name, or the end of its path.
-  // VS Code's globs have no escape, and a name such as `[id].tsx` would be read as one.
-  const name = basename(path).replace(/[[\]{}*]/g, '?');
-  const pattern = new vscode.RelativePattern(folder, `**/*${name}`);
+  const pattern = new vscode.RelativePattern(folder, `**/*${basename(path)}`);
   const found = await vscode.workspace.findFiles(pattern, '**/node_modules/**');
   const endingWith = (spelling: string): string[] =>
     found.map(({ fsPath }) => fsPath).filter((each) => each.endsWith(sep + normalize(spelling)));

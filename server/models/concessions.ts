@@ -26,6 +26,7 @@ const EXTRAS: [Extra, RegExp, (sending: Sending) => boolean][] = [
     /reasoning_content\W+is unsupported|extra_forbidden.*reasoning_content/i,
     ({ api }) => api === 'compatible',
   ],
+  ['caching', /cache_control/, ({ api }) => api === 'compatible'],
   ['top-effort', EFFORT, ({ effort }) => isTopEffort(effort)],
   ['effort', EFFORT, ({ effort }) => effort !== undefined],
 ];
@@ -50,6 +51,7 @@ export const CONCESSIONS: Record<Extra | Sheddable, string> = {
   summary: 'Its reasoning won’t be shown.',
   verbosity: 'The verbosity is left to the model.',
   'past-reasoning': 'Its reasoning won’t be sent back.',
+  caching: 'The prompt won’t be cached.',
   'top-effort': 'The effort is lowered to high.',
   effort: 'The effort is left to the model.',
 };

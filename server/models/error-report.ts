@@ -18,7 +18,7 @@ export interface ErrorReport {
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 
-function chainOf(error: unknown): Link[] {
+export function chainOf(error: unknown): Link[] {
   const chain: Link[] = [];
   for (let link = error; isRecord(link) && chain.length < 8; link = link.cause) chain.push(link);
   return chain;

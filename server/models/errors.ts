@@ -1,7 +1,7 @@
 // Turns whatever a provider threw into a cause, a next step, and whether to try again.
 import { codeOf, Failure, messageOf } from '../core/failure.ts';
 import type { Problem } from '../protocol/problem.ts';
-import { type ErrorReport, reportOf } from './error-report.ts';
+import { chainOf, type ErrorReport, reportOf } from './error-report.ts';
 import { NotStreamError, StallError } from './http.ts';
 import type { Route } from './route.ts';
 
@@ -134,9 +134,10 @@ function breakdown(route: Route, report: ErrorReport): Problem {
 }
 
 export function modelFailure(error: unknown, route: Route): ModelFailure {
+  const known = chainOf(error).find((link) => link instanceof Failure);
+  if (known instanceof Failure) return new ModelFailure(known.problem);
   const report = reportOf(error);
-  const { root, status, retryAfterMs, whole } = report;
-  if (root instanceof Failure) return new ModelFailure(root.problem);
+  const { status, retryAfterMs, whole } = report;
   const problem = status ? refusal(route, report) : breakdown(route, report);
   return new ModelFailure(problem, retryAfterMs, whole);
 }

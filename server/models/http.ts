@@ -19,6 +19,11 @@ export interface Network {
   isStream?: boolean;
 }
 
+/** A comment or a blank line, or Anthropic's and OpenAI's events. */
+const HEARTBEAT = /^(\s|:.*\r?\n|event: \w+\s|data: \{"type": ?"(ping|keepalive)".*\r?\n)*$/;
+/** How many stall timeouts a stream of them may last. */
+const HEARTBEAT_PATIENCE = 10;
+
 export class StallError extends Error {}
 
 /** A page or a document came in the place of a stream. The message is its start. */
@@ -42,6 +47,16 @@ export async function proxyAgent(target: URL, { env, proxy }: Network): Promise<
   return target.protocol === 'https:'
     ? new (await import('https-proxy-agent')).HttpsProxyAgent(address, options)
     : new (await import('http-proxy-agent')).HttpProxyAgent(address, options);
+}
+
+/** A model may think for long with nothing to show, but a proxy also sends these for a dead one. */
+function limitHeartbeats(incoming: IncomingMessage, longestMs: number): void {
+  let lastNews = Date.now();
+  incoming.on('data', (chunk: Buffer) => {
+    if (chunk.length > 100 || !HEARTBEAT.test(chunk.toString())) lastNews = Date.now();
+    else if (Date.now() - lastNews > longestMs)
+      incoming.destroy(new StallError(`only keep-alives came for ${longestMs / 1000} seconds`));
+  });
 }
 
 function requireStream(incoming: IncomingMessage): void {
@@ -87,7 +102,10 @@ export async function createFetch(baseUrl: string, network: Network): Promise<ty
         received = incoming;
         stall.refresh();
         incoming.on('data', () => stall.refresh());
-        if (network.isStream !== false && incoming.statusCode === 200) requireStream(incoming);
+        if (network.isStream !== false && incoming.statusCode === 200) {
+          requireStream(incoming);
+          limitHeartbeats(incoming, network.stallMs * HEARTBEAT_PATIENCE);
+        }
         resolve(responseOf(incoming, String(url)));
       });
       network.traffic?.(outgoing, String(url), body as string | undefined);

@@ -51,12 +51,19 @@ function effortOf({ effort, without = [] }: Tuning): Effort | undefined {
   return without.includes('top-effort') && isTopEffort(effort) ? 'high' : effort;
 }
 
-function providerOptionsFor({ api, slug, id }: Route, tuning: Tuning): SharedV4ProviderOptions {
+function providerOptionsFor(
+  { api, slug, id, label }: Route,
+  tuning: Tuning,
+): SharedV4ProviderOptions {
   const vendor = api === 'gateway' ? splitSlug(slug).vendor : api;
   const thinks = /gemini-(?!1\.|2\.0)/.test(id);
   const { without = [] } = tuning;
   const hasVerbosity = /gpt-[5-9](?!.*(codex|chat))/.test(id) && !without.includes('verbosity');
+  // OpenRouter and LiteLLM cache a Claude's prompt only when asked to.
+  const asksForCache =
+    api === 'compatible' && id.includes('claude-') && !without.includes('caching');
   return {
+    ...(asksForCache && { [label.replace(/\..*/, '')]: { cache_control: { type: 'ephemeral' } } }),
     ...(api === 'gateway' && { gateway: { caching: 'auto' } }),
     // The log is the only state, so nothing is left on OpenAI's side.
     ...(vendor === 'openai' && {

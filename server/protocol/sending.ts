@@ -5,7 +5,8 @@ import type { Sheddable } from './log.ts';
 import type { ProviderId } from './providers.ts';
 
 /** Parts of a request that a provider can refuse, and that it can be sent without. */
-export type Extra = 'summary' | 'verbosity' | 'past-reasoning' | 'top-effort' | 'effort';
+export type Extra =
+  'summary' | 'verbosity' | 'caching' | 'past-reasoning' | 'top-effort' | 'effort';
 
 export interface Sending {
   api: ProviderId | 'compatible' | 'device';

@@ -58,6 +58,7 @@ describe('MCP servers in the editor', () => {
     await panel.composer.fill('@all:dynamic/text');
     await panel.option(/Dynamic Text Resource/).click();
     await panel.composer.pressSequentially('42 please');
+    await panel.locator('.menu.mentions').waitFor({ state: 'detached' });
     await panel.composer.press('Enter');
     await panel.button('Allow').click();
     assert.match(host.model.requests.at(-1).raw, /Resource 42: This is a plaintext/);

@@ -64,6 +64,21 @@ const RICH = {
   ],
 };
 
+describe('a stream that only keeps itself alive', () => {
+  for (const [format, heartbeat] of [
+    ['anthropic', 'event: ping\ndata: {"type": "ping"}\n\n'],
+    ['openai', 'event: keepalive\ndata: {"type":"keepalive","sequence_number":3}\n\n'],
+    ['compatible', ': OPENROUTER PROCESSING\r\n\r\n'],
+  ]) {
+    it(`from ${format} is given up in the end`, async () => {
+      const { ask } = await modelInProcess(format);
+      const damage = (bytes) => ({ ...cutAnd('stall')(bytes, eventAt(bytes, 400)), heartbeat });
+      const { failure } = await ask([{ ...RICH, damage }], 100);
+      assert.equal(failure.problem.code, 'stalled');
+    });
+  }
+});
+
 for (const format of Object.keys(ROUTES)) {
   describe(`a broken stream from ${format}`, () => {
     it('gives the whole reply, or a failure that is worth a retry', async () => {

@@ -1,5 +1,7 @@
 // What real services answer, in their own words and shapes.
 import assert from 'node:assert/strict';
+import { ModelFailure } from '../../server/models/errors.ts';
+import { Throttle } from '../../server/models/throttle.ts';
 import { modelInProcess } from '../support/in-process-model.ts';
 import { ROUTES, world } from '../support/oxagen.ts';
 import { call } from '../support/project.ts';
@@ -162,6 +164,24 @@ describe('a provider’s error', () => {
   });
 });
 
+describe('a fleet’s shared rate limit', () => {
+  it('pauses even when told to wait no time', async () => {
+    const limited = new ModelFailure({ code: 'rate-limit', message: 'Limited.', hint: '' }, 0);
+    const stop = new AbortController();
+    let requests = 0;
+    async function reply() {
+      // Only a pause lets this run before the hundredth request.
+      setImmediate(() => stop.abort());
+      if (++requests < 100) throw limited;
+    }
+    await assert.rejects(
+      new Throttle().around({ reply }).reply({}, () => {}, stop.signal),
+      /abort/i,
+    );
+    assert.equal(requests, 1);
+  });
+});
+
 describe('the end of a reply', () => {
   for (const [format, ending, meaning] of [
     ['anthropic', 'refusal', 'filtered'],
@@ -226,6 +246,17 @@ describe('what a request can go without', () => {
     const { reply, progress } = await (await modelInProcess('google', options)).ask([DONE]);
     assert.equal(reply.finish, 'done');
     assert.match(progress[0].cause, /The effort is left to the model/);
+  });
+
+  it('is the caching that a Claude behind OpenRouter has to be asked for', async () => {
+    const claude = await modelInProcess('compatible', { slug: 'local/anthropic/claude-opus-5.5' });
+    assert.ok((await claude.ask([saying(400, 'Unknown field: cache_control'), DONE])).reply);
+    const other = await modelInProcess('compatible');
+    await other.ask([DONE]);
+    assert.deepEqual(
+      [...claude.model.requests, ...other.model.requests].map(({ body }) => body.cache_control),
+      [{ type: 'ephemeral' }, undefined, undefined],
+    );
   });
 
   it('is given up once, so a refusal that stays ends the turn', async () => {

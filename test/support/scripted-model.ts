@@ -36,7 +36,11 @@ async function drip(response, events, everyMs) {
   response.end();
 }
 
-function send(response, { bytes, next }) {
+function send(response, { bytes, next, heartbeat }) {
+  if (heartbeat) {
+    const timer = setInterval(() => response.write(heartbeat), 5);
+    response.on('close', () => clearInterval(timer));
+  }
   if (next === 'end') response.end(bytes);
   else response.write(bytes, () => next === 'drop' && response.destroy());
 }
@@ -55,7 +59,7 @@ function parseWellFormed(raw) {
  *   to which `cut: true` (drop the connection), `cut: 'cleanly'` (end it) or `stall: true`
  *   (go silent) can be added to withhold the reply's end, or `everyMs` to pause between its events;
  *   `ending` is a finish reason in the provider's own words, and `damage` gets the stream's bytes
- *   and gives `{ bytes, next: 'end' | 'drop' | 'stall' }`;
+ *   and gives `{ bytes, next: 'end' | 'drop' | 'stall', heartbeat? }`;
  * - `{ status, headers?, message?, body? }`, an HTTP error, whose `body` replaces the usual one;
  * - a function from the recorded request to one of those.
  *
