@@ -110,6 +110,10 @@ async function runTurn(
 ): Promise<number> {
   const conversation = await openConversation(root, args);
   const pieces = text ? [text] : [args.words.join(' '), await readPipedInput(LONGEST_MESSAGE)];
+  const message = pieces.filter((piece) => piece.trim()).join('\n\n') || undefined;
+  const { entries } = conversation.file;
+  if (!message && entries.length > 0 && !entries.some(({ type }) => type === 'user'))
+    throw usageFailure('That conversation was rewound to its start, so it needs a prompt.');
   const mode = modeOf(args, setup);
   report.isVerbose = args.verbose ?? setup.settings.verbose;
   const { ended, endSession } = await startTurn({
@@ -117,7 +121,7 @@ async function runTurn(
     root,
     attachments,
     setup,
-    text: pieces.filter((piece) => piece.trim()).join('\n\n') || undefined,
+    text: message,
     agent: args.agent,
     workflow,
     startsSession: true,

@@ -5,6 +5,7 @@ import { Secrets } from '../core/secrets.ts';
 import type { EffectiveSettings } from '../protocol/configuration.ts';
 import { projectFolders } from '../workspace/places.ts';
 import { type ConfigFile, checkConfigText } from './config-file.ts';
+import { hasHooksDisabled } from './dialects.ts';
 import type { Settings } from './generated/settings.js';
 import { isSecretName } from './keys.ts';
 import {
@@ -59,7 +60,11 @@ export async function loadConfiguration(
   const files = await readSettingsFiles(folders, own);
   const trust = new Trust(folders[0], { admitsAll: trustAll, isRestricted, copyOf }, committedText);
   const written: Layer[] = [];
-  const unscreened = files.map(fileLayer);
+  const unscreened = files.map((file): Layer => {
+    const layer = fileLayer(file);
+    const { hooks: _hooks, ...settings } = layer.settings;
+    return hasHooksDisabled(file, files) ? { ...layer, settings } : layer;
+  });
   const { mcpServers } = mergeLayers(unscreened);
   for (const [index, file] of files.entries()) {
     const text = committedText?.(file.path)?.toString();

@@ -84,11 +84,16 @@ function knownPaths({ value, place: { format, dialect, scope } }: ConfigFile): s
       .filter((key) => childSchema(schema, key) && key !== '$schema')
       .flatMap((key) => (key === 'permissions' ? keysAt([...at, key]) : [[...at, key]]));
   };
-  const paths = keysAt(format === 'neoism' ? ['agent'] : []);
-  if (format === 'claude' && memberAt(value, ['disableAllHooks'])) {
-    return paths.filter(([key]) => key !== 'hooks');
-  }
-  return paths;
+  return keysAt(format === 'neoism' ? ['agent'] : []);
+}
+
+/** Claude Code's `disableAllHooks` is decided by the highest of its files, and holds for them all. */
+export function hasHooksDisabled(file: ConfigFile, lowestFirst: ConfigFile[]): boolean {
+  if (file.place.format !== 'claude') return false;
+  const choices = lowestFirst
+    .filter(({ place }) => place.format === 'claude' && place.scope !== 'user')
+    .map(({ value }) => memberAt(value, ['disableAllHooks']));
+  return choices.findLast((choice) => choice !== undefined) === true;
 }
 
 /** For two keys of one file that map to the same setting. */

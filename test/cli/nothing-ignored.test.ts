@@ -71,10 +71,40 @@ describe('an OXAGEN_ variable', () => {
   });
 });
 
+describe('Claude Code’s disableAllHooks', () => {
+  const hooks = { UserPromptSubmit: [{ hooks: [{ type: 'command', command: 'exit 2' }] }] };
+  for (const [project, local, runs] of [
+    [undefined, true, false],
+    [true, undefined, false],
+    [true, false, true],
+  ]) {
+    it(`of ${project} in the project’s file and ${local} in the local one`, async () => {
+      const files = {
+        '.claude/settings.json': { hooks, disableAllHooks: project },
+        '.claude/settings.local.json': { hooks, disableAllHooks: local },
+      };
+      const { run, model } = await world({ files, steps: [{ text: 'Hello.' }] });
+      await run(['--trust', 'hi']);
+      assert.equal(model.requests.length, runs ? 0 : 1);
+    });
+  }
+});
+
+describe('--continue with no prompt', () => {
+  it('sends nothing when all of the conversation was rewound', async () => {
+    const { run, model } = await world({ steps: [{ text: 'Hello.' }] });
+    await run(['hi']);
+    await run(['rewind', '--yes']);
+    const { code, stderr } = await run(['--continue']);
+    assert.deepEqual([code, /needs a prompt/.test(stderr), model.rejections], [2, true, []]);
+  });
+});
+
 describe('oxagen validate', () => {
   it('names what another tool would have acted on', async () => {
     const files = {
       '.oculus/settings.json': { costCeiling: 0, maxSteps: 5 },
+      '.claude/agents/bold.md': '---\npermissionMode: acceptEdits\n---\nGo.',
       '.oxagen/agents/reviewer.toml': 'kind = "agent"',
       '.oxagen/skills/pdf/settings.toml': 'mine = true',
     };
@@ -83,6 +113,7 @@ describe('oxagen validate', () => {
     writeFiles(home, { '.claude/settings.json': { permissions, env: { A: 'b' } } });
     const { problems } = JSON.parse((await run(['validate', '--json'])).stdout);
     assert.deepEqual(problems.map(({ message }) => message.split('. ')[0]).sort(), [
+      '"acceptEdits" has no effect',
       '"env" is left to Claude Code',
       '"permissions.ask" is left to Claude Code',
       `0 is taken as unset, so Oxagen's default for "costCeiling" holds.`,

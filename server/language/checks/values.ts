@@ -22,6 +22,10 @@ export function checkForeignValues({ file, members }: ConfigSubject): Finding[] 
       const message = `0 is taken as unset, so Oxagen's default for "${path[0]}" holds.`;
       return information('no-effect', file.rangeOf(path, 'value'), message);
     }
+    if (path.at(-1) === 'permissionMode' && value !== 'plan' && value !== 'default') {
+      const message = `"${value}" has no effect. An agent can only narrow the mode, with "plan".`;
+      return information('no-effect', file.rangeOf(path, 'value'), message);
+    }
     const setting = FEEDS.get(String(path.at(-1)));
     if (!setting || schema.type !== 'string' || typeof value !== 'string') return [];
     const known = schemaAt('settings', setting)?.enum ?? [];

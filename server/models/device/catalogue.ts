@@ -69,4 +69,4 @@ export const CATALOGUE: CatalogueEntry[] = [
 ];
 
 export const bytesOf = (billions: number, quantization: Quantization): number =>
-  (billions * 1e9 * QUANTIZATIONS[quantization].bits) / 8;
+  Math.round((billions * 1e9 * QUANTIZATIONS[quantization].bits) / 8);
