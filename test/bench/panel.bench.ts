@@ -1,8 +1,8 @@
 // In a real VS Code, with the packaged extension.
-import { execFileSync } from 'node:child_process';
 import { EditorWindow } from '../editor/support/editor-window.ts';
-import { host, mochaGlobalSetup, mochaGlobalTeardown } from '../editor/support/host.ts';
+import { host } from '../editor/support/host.ts';
 import { storeLongConversation } from '../editor/support/long-conversation.ts';
+import { inEditor } from './in-editor.ts';
 import { median, ms, range } from './measure.ts';
 
 const REPLY = range(60)
@@ -31,36 +31,30 @@ function watchTasks() {
   });
 }
 
-export async function* measure() {
-  execFileSync(process.execPath, ['--import', 'tsx', 'scripts/package.ts']);
-  await mochaGlobalSetup();
-  try {
-    const editor = new EditorWindow();
-    await editor.open({ files: { 'a.txt': '' } });
-    const { panel, page } = editor;
-    storeLongConversation(editor.folder, 'Long', 1000);
-    await editor.openPanel();
+export const measure = inEditor(async function* () {
+  const editor = new EditorWindow();
+  await editor.open({ files: { 'a.txt': '' } });
+  const { panel, page } = editor;
+  storeLongConversation(editor.folder, 'Long', 1000);
+  await editor.openPanel();
 
-    const openings = [];
-    for (const _round of range(5)) {
-      await editor.newConversation();
-      await page.getByRole('button', { name: 'Show History' }).click();
-      openings.push(await panel.locator('.history-open').evaluate(timeOpening));
-    }
-    yield ['Panel: opening 2,000 messages, first time', ms(openings[0])];
-    yield ['Panel: opening 2,000 messages, later', ms(median(openings.slice(1)))];
-
-    host.model.play([{ text: `${REPLY}The end.`, everyMs: 5 }]);
-    await panel.send('go on');
-    await panel.locator('main').evaluate(watchTasks);
-    // Playwright's own selectors would run on the thread that is being measured.
-    await panel.until(() =>
-      document.querySelector('.row:last-child').textContent.includes('The end.'),
-    );
-    const longest = await panel.locator('main').evaluate(() => window.longestTask);
-    yield ['Panel: longest main-thread task while streaming into them', ms(longest)];
-    await editor.close();
-  } finally {
-    await mochaGlobalTeardown();
+  const openings = [];
+  for (const _round of range(5)) {
+    await editor.newConversation();
+    await page.getByRole('button', { name: 'Show History' }).click();
+    openings.push(await panel.locator('.history-open').evaluate(timeOpening));
   }
-}
+  yield ['Panel: opening 2,000 messages, first time', ms(openings[0])];
+  yield ['Panel: opening 2,000 messages, later', ms(median(openings.slice(1)))];
+
+  host.model.play([{ text: `${REPLY}The end.`, everyMs: 5 }]);
+  await panel.send('go on');
+  await panel.locator('main').evaluate(watchTasks);
+  // Playwright's own selectors would run on the thread that is being measured.
+  await panel.until(() =>
+    document.querySelector('.row:last-child').textContent.includes('The end.'),
+  );
+  const longest = await panel.locator('main').evaluate(() => window.longestTask);
+  yield ['Panel: longest main-thread task while streaming into them', ms(longest)];
+  await editor.close();
+});
