@@ -1,18 +1,22 @@
 import { bundle } from './bundle.ts';
-import { EDITOR_NODE } from './target.ts';
+import { COMMON_JS } from './target.ts';
+
+/** Most of the extension's code, in a file of its own: a window that starts no server never reads it. */
+const CLIENT = 'vscode-languageclient/node';
+const CLIENT_FILE = 'language-client.cjs';
+
+const IN_EXTENSION_HOST = { ...COMMON_JS, external: ['vscode'] };
 
 export async function bundleEditor(): Promise<void> {
   await Promise.all([
     bundle({
+      ...IN_EXTENSION_HOST,
       entryPoints: ['extension/main.ts'],
       outfile: 'dist/extension.cjs',
-      bundle: true,
-      format: 'cjs',
-      platform: 'node',
-      target: EDITOR_NODE,
-      external: ['vscode'],
-      minify: true,
+      alias: { [CLIENT]: `./${CLIENT_FILE}` },
+      external: ['vscode', `./${CLIENT_FILE}`],
     }),
+    bundle({ ...IN_EXTENSION_HOST, entryPoints: [CLIENT], outfile: `dist/${CLIENT_FILE}` }),
     bundle({
       entryPoints: { main: 'webview/main.tsx', steering: 'webview/steering/main.tsx' },
       outdir: 'dist/webview',

@@ -2,20 +2,16 @@ import { copyFile, mkdir } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { GRAMMARS } from '../../server/graph/file-kinds.ts';
 import { bundle, bundledFiles } from './bundle.ts';
-import { EDITOR_NODE } from './target.ts';
+import { COMMON_JS } from './target.ts';
 
 /** The process that parses files for the code graph, and its grammars. */
 export async function bundleIndexer(): Promise<void> {
   await bundle({
+    ...COMMON_JS,
     entryPoints: ['server/graph/index/indexer.ts'],
     outfile: 'dist/indexer.cjs',
-    bundle: true,
-    format: 'cjs',
-    platform: 'node',
-    target: EDITOR_NODE,
     define: { 'import.meta.filename': '__filename' },
     alias: { 'web-tree-sitter': './node_modules/web-tree-sitter/web-tree-sitter.cjs' },
-    minify: true,
   });
   const files = [
     'web-tree-sitter/web-tree-sitter.wasm',

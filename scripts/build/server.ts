@@ -1,19 +1,12 @@
 import { createHash } from 'node:crypto';
 import { chmod, copyFile, mkdir, writeFile } from 'node:fs/promises';
-import type { BuildOptions, Plugin } from 'esbuild';
+import type { Plugin } from 'esbuild';
 import { PROGRAMS } from '../../server/launch/programs.ts';
 import { WASM_FILE } from '../../server/policy/cedar/wasm-file.ts';
 import { bundle } from './bundle.ts';
 import { withPricesBeside } from './prices.ts';
-import { EDITOR_NODE } from './target.ts';
+import { COMMON_JS } from './target.ts';
 
-const COMMON_JS: BuildOptions = {
-  bundle: true,
-  minify: true,
-  format: 'cjs',
-  platform: 'node',
-  target: EDITOR_NODE,
-};
 const OWN_PATH = { 'import.meta.filename': '__filename', 'import.meta.url': '__filename' };
 
 /** Zod's translations are most of its size, and nothing picks one. */

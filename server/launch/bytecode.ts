@@ -11,6 +11,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
+import { BEFORE_FLAGS_CHANGE } from '../core/thrift.ts';
 import { userFolder } from '../workspace/places.ts';
 
 const HOUR_MS = 3_600_000;
@@ -47,7 +48,12 @@ export function compile(bundle: string, build: string): Script {
     filename: bundle,
     cachedData: cache ? readFileSync(cache) : undefined,
   });
-  if (!cache || script.cachedDataRejected || (cache === own && ageOf(own) > HOUR_MS))
-    process.once('exit', () => save(script, own));
+  if (!cache || script.cachedDataRejected || (cache === own && ageOf(own) > HOUR_MS)) {
+    const saveOnce = (): void => {
+      process.off('exit', saveOnce);
+      save(script, own);
+    };
+    process.on('exit', saveOnce).once(BEFORE_FLAGS_CHANGE, saveOnce);
+  }
   return script;
 }

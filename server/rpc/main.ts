@@ -1,5 +1,6 @@
 // The language server's process, and the only code that holds the LSP connection.
 import { createConnection, type InitializeParams } from 'vscode-languageserver/node';
+import { favourMemory } from '../core/thrift.ts';
 import { AGENTS_NOTIFICATION } from '../protocol/agents.ts';
 import { DOWNLOAD_NOTIFICATION } from '../protocol/device.ts';
 import { GRAPH_NOTIFICATION } from '../protocol/graph.ts';
@@ -41,7 +42,10 @@ connection.onInitialize(async (params) => {
     host,
     (batch) => {
       void connection.sendNotification(EVENTS_NOTIFICATION, batch);
-      if (batch.events.some(({ type }) => type === 'end')) onCallsRecorded();
+      if (batch.events.some(({ type }) => type === 'end')) {
+        onCallsRecorded();
+        favourMemory();
+      }
       bridge.observe(batch);
     },
     bridge,

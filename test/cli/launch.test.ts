@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { COMMAND, world } from '../support/oxagen.ts';
+import { call } from '../support/project.ts';
 
 describe('the bytecode that speeds a start', () => {
   // V8 refuses bytecode that was made under other flags, as it does another version's.
@@ -31,6 +32,17 @@ describe('the bytecode that speeds a start', () => {
     await start();
     assert.deepEqual(readdirSync(folder), [name]);
     assert.ok(statSync(file).size > 100_000);
+  });
+
+  it('is still good after a long turn, which changes V8’s flags', async () => {
+    const steps = Array.from({ length: 8 }, (_, n) => call('bash', { command: `echo ${n}` }));
+    const { run, home } = await world({ steps: [...steps, { text: 'Done.' }] });
+    assert.equal((await run(['go'], otherNode)).code, 0);
+    const folder = join(home, '.oxagen/bytecode');
+    const inodes = () => readdirSync(folder).map((name) => statSync(join(folder, name)).ino);
+    const before = inodes();
+    await run(['--version'], otherNode);
+    assert.deepEqual([before.length, inodes()], [1, before]);
   });
 
   it('is done without where it cannot be kept', async () => {
