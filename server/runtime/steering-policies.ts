@@ -5,7 +5,12 @@ import { steeringFormatOf } from '../config/steering/layout.ts';
 import type { Steering } from '../config/steering/published.ts';
 import { type Statement, statementsIn } from '../policy/cedar/text.ts';
 import type { RuleSource } from '../policy/sources.ts';
+import { idOfLocation, isNetworkUrl } from '../workspace/repository-id.ts';
 import type { RuleBook } from './rules.ts';
+
+/** People also write a repository as its address. */
+const idOf = (written: string): string =>
+  isNetworkUrl(written) ? idOfLocation(written) : written.toLowerCase().replace(/(\.git)?\/?$/, '');
 
 /** `skill` is the lineage of the skill that runs. */
 export async function policySources(
@@ -15,8 +20,8 @@ export async function policySources(
 ): Promise<RuleSource[]> {
   function isInScope({ annotations, skill: own, text }: Statement): boolean {
     // A missing semicolon or quote would hide the policies after it in this one.
-    if ((text.match(/^\s*(forbid|permit)\s*\(/gm) ?? []).length > 1) return true;
-    const repository = annotations.get('repository')?.toLowerCase();
+    if ((text.match(/\b(forbid|permit)\s*\(\s*principal\b/g) ?? []).length > 1) return true;
+    const repository = idOf(annotations.get('repository') ?? '');
     return (!repository || ids.includes(repository)) && (own === undefined || own === skill);
   }
   const statements = [...texts]

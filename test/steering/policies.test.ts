@@ -349,6 +349,23 @@ describe('a policy written by hand', () => {
       await assert.rejects(under(text), message);
   });
 
+  it('holds in its repository, however that is written', async () => {
+    for (const [repository, verdict] of [
+      ['https://Example.com/team/app.git', 'deny'],
+      ['git@example.com:team/app', 'deny'],
+      ['example.com/team/app/', 'deny'],
+      ['https://example.com/team/other', 'allow'],
+    ]) {
+      const policy = (await under(`@repository("${repository}") ${forbid('shell', '')}`))();
+      assert.deepEqual(await verdicts(policy, ['ls']), [verdict], repository);
+    }
+  });
+
+  it('is not lost in another repository’s that lacks its semicolon', async () => {
+    const other = `@repository("example.com/team/other") ${forbid('shell', '').replace(';', '')}`;
+    await assert.rejects(under(`${other}@id("ours") ${forbid('shell', '')}`), /team\.cedar:2: /);
+  });
+
   it('denies when it errors', async () => {
     const text = forbid('shell', 'when { context.args.path like "x" }');
     const { verdict, reason } = await (await under(text))('bypass').decide(...run('ls'));
