@@ -116,6 +116,7 @@ async function runTurn(
     throw usageFailure('That conversation was rewound to its start, so it needs a prompt.');
   const mode = modeOf(args, setup);
   report.isVerbose = args.verbose ?? setup.settings.verbose;
+  let hasBegun = false;
   const { ended, endSession } = await startTurn({
     ...conversation,
     root,
@@ -131,6 +132,7 @@ async function runTurn(
     confirm: confirms || setup.settings.confirmScope ? terminalApprover() : undefined,
     onEvent(event) {
       setup.debug?.event(event);
+      hasBegun ||= event.type === 'reply' || event.type === 'nested';
       report.add(event);
     },
     signal: interruptions(),
@@ -138,6 +140,8 @@ async function runTurn(
   report.conversationId = conversation.conversationId;
   const end = await ended;
   await endSession();
+  // A planner's weights are missed only inside the turn, but can be fetched like the worker's.
+  if (end.problem?.remedy?.kind === 'get-weights' && !hasBegun) throw new Failure(end.problem);
   report.finish(end);
   return exitStatus(end);
 }

@@ -100,6 +100,15 @@ describe('--continue with no prompt', () => {
   });
 });
 
+describe('an on-device coordinator with no weights', () => {
+  it('stops a run before any request, as the worker’s would', async () => {
+    const settings = { runtime: { coordinator: 'on-device' } };
+    const { run, model } = await world({ settings, env: { OXAGEN_PIPELINE: 'true' } });
+    const { code, stderr } = await run(['refactor the date helpers into a single module']);
+    assert.deepEqual([code, /oxagen models pull/.test(stderr), model.requests], [2, true, []]);
+  });
+});
+
 describe('oxagen validate', () => {
   it('names what another tool would have acted on', async () => {
     const files = {
