@@ -1,12 +1,11 @@
 // The one way in which settings are written: locked, checked, minimal and atomic.
-import { existsSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { Failure } from '../core/failure.ts';
 import type { Scope } from '../protocol/configuration.ts';
 import { utf8Text } from '../workspace/encoding.ts';
 import { withLock } from '../workspace/lock.ts';
-import { safeWrite } from '../workspace/safe-write.ts';
+import { safeCreate, safeWrite } from '../workspace/safe-write.ts';
 import { type ConfigFile, checkConfigText, failureOf, readConfigText } from './config-file.ts';
 import { applyEdits, type Edit, type KeyPath } from './document.ts';
 import { editsToRemove, editsToSet } from './json-edit.ts';
@@ -52,9 +51,7 @@ export async function editSettings(
       throw new Failure({ code: 'usage', message, hint: `${path} was not changed.` });
     }
     const ignoreFile = join(dirname(path), '.gitignore');
-    if (!stored && scope === 'local' && !existsSync(ignoreFile)) {
-      await writeFile(ignoreFile, `${basename(path)}\n`);
-    }
+    if (!stored && scope === 'local') await safeCreate(ignoreFile, `${basename(path)}\n`);
     // These are the files that hold keys.
     const isPrivate = place.format === 'config' || (!stored && scope !== 'project');
     await safeWrite(path, bytes, isPrivate ? 0o600 : undefined);

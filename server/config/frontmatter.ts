@@ -113,7 +113,9 @@ function rangeOfNode(node: Node, offset: number): Range {
 
 function asText(text: string, field: Omit<Field, 'value'>, findings: Finding[]): Field {
   const { key, keyRange, valueRange: range } = field;
-  const written = text.slice(range.start, range.end).replace(/[ \t]*(\r\n?|\n)[ \t]*/g, '\n');
+  const written = text
+    .slice(range.start, range.end)
+    .replace(/(?:(?<![ \t])[ \t]+)?(\r\n?|\n)[ \t]*/g, '\n');
   const value = /^(["']).*\1$/s.test(written) ? written.slice(1, -1) : written;
   const gap = /\s/.test(text[range.start - 1] ?? '') ? '' : ' ';
   findings.push({
@@ -126,6 +128,12 @@ function asText(text: string, field: Omit<Field, 'value'>, findings: Finding[]):
   return { key, keyRange, valueRange: range, value };
 }
 
+function withoutLastComments(text: string): string {
+  const lines = text.split(/(?<=[\r\n])/);
+  const lastOfValue = lines.findLastIndex((line) => line.trim() && !line.startsWith('#'));
+  return lines.slice(0, lastOfValue + 1).join('');
+}
+
 /** Reads each top-level key by itself, so that one slip doesn't cost the others. */
 function sloppyFields(text: string, block: Range, schema: Schema, findings: Finding[]): Field[] {
   const source = text.slice(block.start, block.end);
@@ -136,7 +144,7 @@ function sloppyFields(text: string, block: Range, schema: Schema, findings: Find
     const isInProse = starts.at(-1)?.[2] === 'description' && !childSchema(schema, match[2] ?? '');
     if (match[1] === keys[0]?.[1] && !isInProse) starts.push(match);
   }
-  if (/^\s*[^\s#]/m.test(source.slice(0, starts[0]?.index))) {
+  if (/^[^\S\r\n]*[^\s#]/m.test(source.slice(0, starts[0]?.index))) {
     const message = 'The frontmatter must be lines of "key: value".';
     findings.push({ range: block, severity: 'error', code: 'syntax', message });
   }
@@ -145,14 +153,15 @@ function sloppyFields(text: string, block: Range, schema: Schema, findings: Find
     const offset = block.start + index;
     const [field, ...more] = strictFields(entry, offset) ?? [];
     if (field?.key === key && more.length === 0) return field;
-    const rest = entry.slice(head.length).replace(/(?:^#.*\s*)+$(?![\s\S])/m, '');
+    const rest = withoutLastComments(entry.slice(head.length));
     const start = offset + head.length + rest.length - rest.trimStart().length;
     const valueRange = { start, end: start + rest.trim().length };
     const keyRange = { start: offset + indent.length, end: offset + indent.length + key.length };
     const items = rest
       .trim()
-      .split(/\s*^[ \t]*- +/m)
-      .slice(1);
+      .split(/^[ \t]*- +/m)
+      .slice(1)
+      .map((item) => item.trimEnd());
     if (!/^[ \t]*[\r\n]\s*- /.test(rest))
       return asText(text, { key, keyRange, valueRange }, findings);
     const value = items.map((item) => item.replace(/^(["'])(.*)\1$/s, '$2'));
@@ -253,7 +262,7 @@ export function parseMarkdownDocument(text: string, schema: Schema): MarkdownDoc
     closing ? source : (source.split('\n', 1)[0] ?? ''),
   );
   // A prompt may simply begin with a horizontal rule.
-  if (!hasKeys && (!closing || /^\s*[^\s#{]/m.test(source))) return noFrontmatter;
+  if (!hasKeys && (!closing || /^[^\S\r\n]*[^\s#{]/m.test(source))) return noFrontmatter;
   if (!closing) return refuse('syntax', 'The frontmatter has no closing --- line.');
   if (source.length > LARGEST_BLOCK)
     return refuse('too-large', 'The frontmatter is over the limit of 64 KB.');

@@ -1,9 +1,11 @@
-import { constants, copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Environment } from '../core/paths.ts';
 import { isRecord } from '../core/text.ts';
 import type { Dialect, Origin } from '../protocol/configuration.ts';
 import { userConfigFolder, userFolder } from '../workspace/places.ts';
+import { safeWrite } from '../workspace/safe-write.ts';
 import { type ConfigFile, failureOf, readConfigFile } from './config-file.ts';
 import { translate } from './dialects.ts';
 import type { KeyPath } from './document.ts';
@@ -55,14 +57,22 @@ export function fileLayer(file: ConfigFile): Layer {
   return { scope, dialect, settings, file, originOf };
 }
 
-/** The marker keeps a file that the user later deletes from coming back. */
-function copyOlderUserSettings(): void {
-  const older = join(userConfigFolder(), 'settings.json');
+/**
+ * Resolves with the file that holds the user's settings: the older one while it can't be copied.
+ * The marker keeps a file that the user later deletes from coming back.
+ */
+async function copyOlderUserSettings(): Promise<string> {
+  const [older, newer] = [join(userConfigFolder(), 'settings.json'), userSettingsFile()];
   const marker = join(userFolder(), 'copied-settings');
-  if (!existsSync(older) || existsSync(userSettingsFile()) || existsSync(marker)) return;
-  mkdirSync(userFolder(), { recursive: true, mode: 0o700 });
-  copyFileSync(older, userSettingsFile(), constants.COPYFILE_FICLONE);
-  writeFileSync(marker, `${older}\n`);
+  if (!existsSync(older) || existsSync(newer) || existsSync(marker)) return newer;
+  try {
+    await mkdir(userFolder(), { recursive: true, mode: 0o700 });
+    await safeWrite(newer, await readFile(older), 0o600);
+    await writeFile(marker, `${older}\n`);
+    return newer;
+  } catch {
+    return older;
+  }
 }
 
 /** The settings files that exist, lowest first, broken ones included. */
@@ -70,9 +80,11 @@ export async function readSettingsFiles(
   folders: string[],
   env: Environment,
 ): Promise<ConfigFile[]> {
-  copyOlderUserSettings();
+  const userFile = await copyOlderUserSettings();
   const files = await Promise.all(
-    settingsPlaces(folders, env).map((place) => readConfigFile(place.path, place)),
+    settingsPlaces(folders, env).map((place) =>
+      readConfigFile(place.path === userSettingsFile() ? userFile : place.path, place),
+    ),
   );
   return files.filter((file) => file !== undefined);
 }

@@ -1,9 +1,10 @@
 // What `settings init` and `new` write.
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { codeOf, Failure } from '../core/failure.ts';
+
+import { join } from 'node:path';
+import { Failure } from '../core/failure.ts';
 import type { DefinitionKind, Scope } from '../protocol/configuration.ts';
 import { userConfigFolder } from '../workspace/places.ts';
+import { safeCreate } from '../workspace/safe-write.ts';
 import { START } from './document.ts';
 import { editSettings, ownPlace } from './edit.ts';
 
@@ -86,9 +87,6 @@ export async function createDefinition(
   }
   const base = scope === 'user' ? userConfigFolder() : join(folder, '.oxagen');
   const path = join(base, `${kind}s`, kind === 'skill' ? `${name}/SKILL.md` : `${name}.md`);
-  await mkdir(dirname(path), { recursive: true });
-  await writeFile(path, content, { flag: 'wx' }).catch((error) => {
-    throw codeOf(error) === 'EEXIST' ? alreadyThere(path) : error;
-  });
+  if (!(await safeCreate(path, content))) throw alreadyThere(path);
   return path;
 }

@@ -1,9 +1,11 @@
 // What can run code or redirect a key waits until a person approves its exact content.
+
 import { existsSync, readFileSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { displayPath } from '../core/paths.ts';
+import { withLock } from '../workspace/lock.ts';
 import { dataFolder, digestOf, userFolder } from '../workspace/places.ts';
 import { safeWrite } from '../workspace/safe-write.ts';
 import type { Settings } from './generated/settings.js';
@@ -45,11 +47,13 @@ async function extendRecord(
   items: TrustItem[],
   trustsFolder: boolean,
 ): Promise<void> {
-  const before = readRecord(file);
-  const approved = [...new Set([...before.approved, ...items.map(({ digest }) => digest)])];
-  const record = { format: TRUST_FORMAT, folder: before.folder || trustsFolder, approved };
   await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-  await safeWrite(file, JSON.stringify(record), 0o600);
+  await withLock(`${file}.lock`, async () => {
+    const before = readRecord(file);
+    const approved = [...new Set([...before.approved, ...items.map(({ digest }) => digest)])];
+    const record = { format: TRUST_FORMAT, folder: before.folder || trustsFolder, approved };
+    await safeWrite(file, JSON.stringify(record), 0o600);
+  });
 }
 
 /** Hides only what can be nothing but a key: an address or a command must be seen to be judged. */

@@ -21,7 +21,7 @@ export interface Expansion {
   mentions: string[];
 }
 
-const SHELL = /(?<=^|[\s(])!`([^`\n]+)`|^```![ \t]*\n([\s\S]*?)\n```[ \t]*$/gm;
+const SHELL = /(?<=^|[\s(])!`([^`\n]+)`|^```![ \t]*\n((?:(?!^```!)[\s\S])*?)\n```[ \t]*$/gm;
 const PLACEHOLDER = /\\\$(?=\d|ARGUMENTS)|\$ARGUMENTS\[(\d+)\]|\$(\d+|[A-Za-z_]\w*)|\$\{(\w+)\}/g;
 
 /** Quotes group words, but an apostrophe inside a word is only that. */
@@ -31,9 +31,23 @@ export function splitQuoted(text: string): string[] {
   );
 }
 
+/** Tells which quote is open at each place of a command, when asked from left to right. */
+export function openQuotesIn(command: string): (offset: number) => string | undefined {
+  let open: string | undefined;
+  let at = 0;
+  return (offset) => {
+    for (; at < offset; at++) {
+      const character = command[at];
+      if (character === '\\' && open !== "'") at++;
+      else if (character === open) open = undefined;
+      else if (character === '"' || character === "'") open ??= character;
+    }
+    return open;
+  };
+}
+
 /** An argument stays one word of text, whichever quotes its placeholder stands in. */
-export function forShell(words: string[], before: string): string {
-  const open = before.replace(/\\.|'[^']*'|"(?:\\.|[^"\\])*"/gs, '').match(/["']/)?.[0];
+export function forShell(words: string[], open: string | undefined): string {
   if (open === '"') return words.join(' ').replace(/[\\"$`]/g, '\\$&');
   const safe = words.map((word) => word.replaceAll("'", "'\\''"));
   return open
@@ -50,10 +64,9 @@ export function expandTemplate({
 }: Invocation): Expansion {
   const groupsQuotes = dialect === 'claude' || dialect === 'neoism';
   const words = groupsQuotes ? splitQuoted(typed) : typed.split(/\s+/).filter(Boolean);
-  const highest = Math.max(
-    0,
-    ...[...template.matchAll(/\$(\d+)/g)].map(([, digits]) => Number(digits)),
-  );
+  const highest = template
+    .matchAll(/\$(\d+)/g)
+    .reduce((most, [, digits]) => Math.max(most, Number(digits)), 0);
   let usesArguments = false;
 
   /** Undefined leaves the placeholder as it is written. */
@@ -74,10 +87,11 @@ export function expandTemplate({
     return position < 0 ? undefined : words.slice(position, position + 1);
   }
 
-  const fill = (text: string, isShell: boolean): string =>
-    text.replace(
+  const fill = (text: string, isShell: boolean): string => {
+    const quoteAt = openQuotesIn(text);
+    return text.replace(
       PLACEHOLDER,
-      (whole, index?: string, name?: string, variable?: string, offset?: number) => {
+      (whole, index?: string, name?: string, variable?: string, offset = 0) => {
         if (whole === '\\$') return isShell ? whole : '$';
         const fixed =
           variable !== undefined && Object.hasOwn(variables, variable)
@@ -90,10 +104,11 @@ export function expandTemplate({
         const value = fixed ?? given;
         if (!value) return whole;
         usesArguments ||= !fixed;
-        if (isShell) return forShell(value, text.slice(0, offset));
+        if (isShell) return forShell(value, quoteAt(offset));
         return name === 'ARGUMENTS' ? typed : value.join(' ');
       },
     );
+  };
 
   const pieces: Expansion['pieces'] = [];
   let done = 0;

@@ -1,12 +1,12 @@
 // Fills in the commands of tools whose files arrive only by import.
 import { basename } from 'node:path';
 import type { TemplateSyntax } from '../protocol/configuration.ts';
-import { type Expansion, forShell, splitQuoted } from './command-template.ts';
+import { type Expansion, forShell, openQuotesIn, splitQuoted } from './command-template.ts';
 
 /** A command may hold braces of its own, as awk's do. */
 const GEMINI_SHELL = /!\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}/;
 const GEMINI_FILE = /@\{([^{}\n]+)\}/g;
-const COPILOT_VARIABLE = /\$\{(?:input:([^:}]+)(?::[^}]*)?|(workspaceFolder(?:Basename)?))\}/g;
+const COPILOT_VARIABLE = /\$\{(?:input:([^:{}]+)(?::[^{}]*)?|(workspaceFolder(?:Basename)?))\}/g;
 
 const after = (typed: string): string[] => (typed ? [`\n\n${typed}`] : []);
 
@@ -14,8 +14,9 @@ function expandGemini(template: string, typed: string): Expansion {
   const pieces = template.split(GEMINI_SHELL).map((piece, index) => {
     if (index % 2 === 0)
       return piece.replace(GEMINI_FILE, '$1').replaceAll('{{args}}', () => typed);
+    const quoteAt = openQuotesIn(piece);
     const command = piece.replaceAll('{{args}}', (_whole, offset: number) =>
-      forShell(typed ? [typed] : [], piece.slice(0, offset)),
+      forShell(typed ? [typed] : [], quoteAt(offset)),
     );
     return { command: command.trim() };
   });

@@ -8,6 +8,7 @@ export interface Include {
 }
 
 const CODE = /^[ \t]*(`{3,}|~{3,})[\s\S]*?(?:^[ \t]*\1|(?![\s\S]))|(`{1,2})[^`\n]*\2/gm;
+const LAST_PUNCTUATION = /(?<![.,;:!?。、])[.,;:!?。、]+$/;
 const MENTION = /^@include[ \t]+(\S.*)|(?<=^|[\s(])@((?:\\ |[^\s`"'<>()])+)/dgm;
 
 /** Oculus's `@include path` lines and Claude Code's `@path`, outside code. */
@@ -15,7 +16,7 @@ export function findIncludes(text: string): Include[] {
   const prose = text.replace(CODE, (code) => code.replace(/[^\n]/g, ' '));
   return [...prose.matchAll(MENTION)].flatMap((match) => {
     const isDirective = match[1] !== undefined;
-    const written = match[1]?.trimEnd() ?? match[2]?.replace(/[.,;:!?。、]+$/, '') ?? '';
+    const written = match[1]?.trimEnd() ?? match[2]?.replace(LAST_PUNCTUATION, '') ?? '';
     const [start = 0] = match.indices?.[isDirective ? 1 : 2] ?? [];
     const isExplicit = isDirective || /^(\.{1,2}|~)\/|\.md$/i.test(written);
     const path = written.replaceAll('\\ ', ' ').replace(/^(["'])(.*)\1$/, '$2');

@@ -14,8 +14,27 @@ export const messageOf = (error: unknown): string =>
 export const codeOf = (error: unknown): string | undefined =>
   (error as NodeJS.ErrnoException | undefined)?.code;
 
+/** In the words of Node, git and SQLite. */
+const DISK_FAULT =
+  /no space left on device|quota exceeded|disk is full|read-only file system|readonly database/i;
+
+/** The line of an error which says that a disk is full or read-only. */
+export const diskFaultOf = (error: unknown): string | undefined =>
+  messageOf(error)
+    .split('\n')
+    .find((line) => DISK_FAULT.test(line));
+
 export function problemOf(error: unknown): Problem {
   if (error instanceof Failure) return error.problem;
+  const fault = diskFaultOf(error);
+  if (fault) {
+    const hint = 'Make room on the disk, or make the folder writable, and try again.';
+    return { code: 'storage', message: `A file can't be written: ${fault}`, hint };
+  }
+  if (codeOf(error) === 'EACCES') {
+    const hint = 'Check its owner and permissions, and try again.';
+    return { code: 'storage', message: `A file can't be used: ${messageOf(error)}`, hint };
+  }
   return {
     code: 'unexpected',
     message: `Something unexpected went wrong: ${messageOf(error)}`,

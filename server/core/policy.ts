@@ -54,4 +54,6 @@ export interface FileFinder {
   realPath(path: string): Promise<string>;
   /** The files under a folder that are left by `filters`, which are ripgrep's options. */
   listFiles(folder: string, filters: string[], signal: AbortSignal): Promise<string[]>;
+  /** The files that git names when it is run with each list of arguments. */
+  listedByGit(folder: string, listings: string[][], signal: AbortSignal): Promise<string[]>;
 }

@@ -1,8 +1,8 @@
-import { writeFile } from 'node:fs/promises';
 import { Failure } from '../core/failure.ts';
 import { shorten } from '../core/text.ts';
 import { LONGEST_TITLE } from '../protocol/conversation-requests.ts';
 import { type Entry, type EntryBody, LOG_FORMAT, type LogHeader } from '../protocol/log.ts';
+import { safeCreate } from '../workspace/safe-write.ts';
 import type { LogFile } from './log-file.ts';
 import { logPath, readConversation, titleOf } from './store.ts';
 
@@ -34,7 +34,9 @@ export async function copyConversation(
   };
   const added = closing.map((body, index) => ({ id: cut.id + index, time, ...body }));
   const lines = [header, ...copies, ...added].map((record) => `${JSON.stringify(record)}\n`);
-  await writeFile(logPath(root, forkId), lines.join(''), { flag: 'wx', mode: 0o600 });
+  if (await safeCreate(logPath(root, forkId), lines.join(''), 0o600)) return;
+  const message = `There is a conversation ${forkId} already.`;
+  throw new Failure({ code: 'usage', message, hint: 'Fork it again.' });
 }
 
 /** Starts the conversation `forkId` with what came before a message. The files stay as they are. */

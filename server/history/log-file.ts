@@ -1,5 +1,5 @@
 // One conversation's append-only JSONL file. docs/storage.md describes the format.
-import { appendFileSync, closeSync, ftruncateSync, openSync } from 'node:fs';
+import { appendFileSync, closeSync, ftruncateSync, openSync, readSync } from 'node:fs';
 import { mkdir, open } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { Failure, messageOf, undefinedIfMissing } from '../core/failure.ts';
@@ -7,7 +7,7 @@ import type { Secrets } from '../core/secrets.ts';
 import { isRecord } from '../core/text.ts';
 import { type Entry, type EntryBody, LOG_FORMAT, type LogHeader } from '../protocol/log.ts';
 import { tryLock } from '../workspace/lock.ts';
-import { closingEntries } from './repair.ts';
+import { closingEntries, removeDraftsOfLastChange } from './repair.ts';
 
 /** The right to append, which one process has at a time. */
 export interface LogWriter {
@@ -48,12 +48,16 @@ export class LogFile {
   damagedLines = 0;
   /** The bytes of the whole lines that were read or written. */
   private size = 0;
+  /** The first line, which tells this log from a later one of the same name. */
+  private opening = Buffer.alloc(0);
 
   constructor(readonly path: string) {}
 
   /** Reads what another process has added. A last line with no end was torn, and is left out. */
   async catchUp(): Promise<void> {
+    const wasStored = this.size > 0;
     const file = await open(this.path).catch(undefinedIfMissing);
+    if (wasStored && !(file && this.startsAsBefore(file.fd))) this.forget();
     if (!file) return;
     const start = this.size;
     const chunks: Buffer[] = await file
@@ -69,7 +73,22 @@ export class LogFile {
       else if (record) this.add(record);
       else if (line.trim()) this.damagedLines++;
     }
+    if (start === 0) this.opening = Buffer.from(whole.subarray(0, whole.indexOf(NEWLINE)));
     this.size += whole.length;
+  }
+
+  private startsAsBefore(descriptor: number): boolean {
+    const bytes = Buffer.alloc(this.opening.length);
+    readSync(descriptor, bytes, 0, bytes.length, 0);
+    return bytes.equals(this.opening);
+  }
+
+  /** Another window has deleted the conversation. */
+  private forget(): void {
+    this.entries.length = 0;
+    this.all.length = 0;
+    this.links.clear();
+    this.size = 0;
   }
 
   /** The conversation as it stood once that entry was written, even if it was rewound since. */
@@ -137,6 +156,7 @@ export class LogFile {
         descriptor = undefined;
         throw this.cannotStore(error);
       }
+      if (this.size === 0) this.opening = bytes;
       this.size += bytes.length;
       return value;
     };
@@ -152,7 +172,9 @@ export class LogFile {
       if (!unlock) return undefined;
       await this.catchUp();
       if (header && this.size === 0) write(header);
-      closingEntries(this.entries).forEach(append);
+      const closing = closingEntries(this.entries);
+      if (closing.length > 0) await removeDraftsOfLastChange(this.entries);
+      closing.forEach(append);
       return { append, close };
     } catch (error) {
       close();

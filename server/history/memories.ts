@@ -1,9 +1,11 @@
 // What is remembered on this machine: a file for each project, and one for all. See docs/storage.md.
+
 import { existsSync, readFileSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { Failure } from '../core/failure.ts';
+import { Failure, problemOf } from '../core/failure.ts';
 import type { Memory, NewMemory } from '../protocol/memory.ts';
+import type { Problem } from '../protocol/problem.ts';
 import { withLock } from '../workspace/lock.ts';
 import { memoriesFileOf, memoryOwnerOf } from '../workspace/memory-places.ts';
 import { digestOf } from '../workspace/places.ts';
@@ -35,6 +37,19 @@ export function readMemories(project?: string): Memory[] {
   }
   const message = `${file} is damaged, or from a later version of Oxagen.`;
   throw new Failure({ code: 'storage', message, hint: 'Repair it, or move it away.' });
+}
+
+/** For what can do without a damaged file. `onDamage` hears of it. */
+export function readableMemories(
+  project?: string,
+  onDamage?: (problem: Problem) => void,
+): Memory[] {
+  try {
+    return readMemories(project);
+  } catch (error) {
+    onDamage?.(problemOf(error));
+    return [];
+  }
 }
 
 export async function changeMemories(

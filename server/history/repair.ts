@@ -1,4 +1,6 @@
+import { dirname } from 'node:path';
 import type { Entry, EntryBody } from '../protocol/log.ts';
+import { removeStaleDrafts } from '../workspace/drafts.ts';
 
 const NEVER_RAN = 'Oxagen stopped before this call ran. Nothing was done.';
 const MAY_HAVE_RUN =
@@ -32,4 +34,11 @@ export function closingEntries(entries: readonly Entry[]): EntryBody[] {
       },
     },
   ];
+}
+
+/** An edit is on record before it is written, so a crash can have left its draft in the project. */
+export async function removeDraftsOfLastChange(entries: readonly Entry[]): Promise<void> {
+  const files = entries.findLast((entry) => entry.type === 'change')?.files ?? [];
+  for (const folder of new Set(files.map(({ path }) => dirname(path))))
+    await removeStaleDrafts(folder);
 }

@@ -1,10 +1,11 @@
-import { open, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { open, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Failure, undefinedIfMissing } from '../core/failure.ts';
 import { LONGEST_TITLE } from '../protocol/conversation-requests.ts';
 import type { ConversationSummary } from '../protocol/rpc.ts';
 import { tryLock } from '../workspace/lock.ts';
 import { dataFolder } from '../workspace/places.ts';
+import { safeWrite } from '../workspace/safe-write.ts';
 import { LogFile, parseLine } from './log-file.ts';
 
 export const EXTENSION = '.jsonl';
@@ -83,7 +84,7 @@ export async function renameConversation(root: string, id: string, typed: string
     const message = title ? 'That title is too long.' : 'The title is empty.';
     throw new Failure({ code: 'usage', message, hint: `Use 1 to ${LONGEST_TITLE} characters.` });
   }
-  await writeFile(titlePath(root, id), title, { mode: 0o600 });
+  await safeWrite(titlePath(root, id), title, 0o600);
 }
 
 export async function deleteConversation(root: string, id: string): Promise<void> {

@@ -1,10 +1,12 @@
 // Lists a workspace's turns and sums their cost, from an index that follows the logs.
-import { readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { sep } from 'node:path';
 import { Failure, undefinedIfMissing } from '../core/failure.ts';
 import { count } from '../core/text.ts';
 import { gatewayId } from '../protocol/model-names.ts';
 import type { CostReport, ListedTurn, ModelCost } from '../protocol/replay.ts';
+import { replaceSync } from '../workspace/drafts.ts';
 import { conversationsFolder, EXTENSION, indexPath, logPath } from './store.ts';
 import { addSpend, catchUp, emptyTally, type SpendRow, type Tally } from './tally.ts';
 
@@ -23,11 +25,9 @@ function readIndex(root: string): Map<string, Tally> {
 }
 
 function storeIndex(root: string, tallies: Map<string, Tally>): void {
-  const draft = `${indexPath(root)}.${process.pid}`;
   try {
     const text = JSON.stringify({ format: INDEX_FORMAT, tallies: [...tallies] });
-    writeFileSync(draft, text, { mode: 0o600 });
-    renameSync(draft, indexPath(root));
+    replaceSync(indexPath(root), text);
   } catch {
     // The answer is the same without it.
   }

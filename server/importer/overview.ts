@@ -1,4 +1,5 @@
 // What the Steering view lists.
+
 import type { ToolLimit } from '../config/definitions/definition.ts';
 import { harnessFileOf } from '../config/steering/harness-files.ts';
 import { steeringFormatOf } from '../config/steering/layout.ts';
@@ -12,7 +13,9 @@ import {
   sourcePathOf,
 } from '../config/steering/record-fields.ts';
 import { shorten } from '../core/text.ts';
+import { readableMemories } from '../history/memories.ts';
 import { toolLimitIn } from '../policy/cedar/skill-limits.ts';
+import type { Problem } from '../protocol/problem.ts';
 import type {
   ListedMemory,
   ListedRecord,
@@ -131,7 +134,9 @@ export async function overviewOf(steering: Steering, projects: string[]): Promis
       ({ fields }) => fields.provenance.memories ?? [],
     ),
   );
-  const memories = memoriesIn([...projects, undefined]).filter(
+  const damage: Problem[] = [];
+  const read = (project?: string) => readableMemories(project, (problem) => damage.push(problem));
+  const memories = memoriesIn([...projects, undefined], read).filter(
     ({ id, status }) => status === 'active' || !answered.has(id),
   );
   const skills = [
@@ -151,6 +156,6 @@ export async function overviewOf(steering: Steering, projects: string[]): Promis
     skills,
     memories: memories.filter(({ skill }) => !skill),
     proposals,
-    broken: published?.problems[0],
+    broken: published?.problems[0] ?? damage[0],
   };
 }

@@ -1,7 +1,7 @@
 // Reads sources into drafts, and decides what starts ticked. Scanning and importing both do this.
 import type { Role } from '../config/steering/harness-files.ts';
 import type { Published } from '../config/steering/published.ts';
-import { readMemories } from '../history/memories.ts';
+import { readableMemories } from '../history/memories.ts';
 import type { Becomes, ImportSource, ScannedFile } from '../protocol/import.ts';
 import type { Reading } from './files/draft.ts';
 import type { FileReading } from './files/read.ts';
@@ -135,7 +135,7 @@ export async function survey(
           'It was turned down before.',
         );
       if (reading && found.role === 'personal') {
-        const known = new Set(readMemories(memoryHomeOf(tree)).map(({ text }) => text));
+        const known = new Set(readableMemories(memoryHomeOf(tree)).map(({ text }) => text));
         untick(reading, (text) => known.has(text), 'It is a memory already.');
       } else if (reading?.settings)
         markNamesakes(reading, published, isExcluded ? new Map() : servers);

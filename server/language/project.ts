@@ -1,4 +1,5 @@
 // What a folder's files are judged against. It only reads, so it serves untrusted folders too.
+
 import { execFile } from 'node:child_process';
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
@@ -9,6 +10,7 @@ import { openSteering } from '../config/steering/open.ts';
 import { settingVariables } from '../config/variables.ts';
 import type { Environment } from '../core/paths.ts';
 import type { DefinitionKind } from '../protocol/configuration.ts';
+import { gitProgram } from '../workspace/system-programs.ts';
 
 export interface Catalog {
   /** Lowest first. */
@@ -41,7 +43,7 @@ function askGit(folder: string, path: string, env: Environment): Promise<boolean
   const args = ['-C', folder, '-c', 'core.fsmonitor=false', 'check-ignore', '--no-index', '-q'];
   const options = { env, cwd: dirname(process.execPath), timeout: 5000, windowsHide: true };
   return new Promise((resolve) => {
-    execFile('git', [...args, '--', path], options, (error) => {
+    execFile(gitProgram(), [...args, '--', path], options, (error) => {
       resolve(!error || (error.code === 1 ? false : undefined));
     });
   });

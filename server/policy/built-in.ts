@@ -7,6 +7,7 @@ import { wordsOfPattern } from './command-pattern.ts';
 import type { Rule } from './rule.ts';
 import { destruction } from './shell/destructive.ts';
 import { changesMemories } from './shell/memory-commands.ts';
+import { foldCase } from './spelling.ts';
 
 /** All real paths. */
 export interface Boundaries {
@@ -19,6 +20,8 @@ export interface Boundaries {
   skills: string[];
   home: string;
   temps: string[];
+  /** Commands run in PowerShell, and not in Bash. */
+  isPowerShell?: boolean;
 }
 
 export interface Concern {
@@ -36,6 +39,10 @@ const SYSTEM_FOLDER =
   /^(\/(private\/)?(usr|opt|lib|lib64|bin|sbin|etc|sys|dev|nix|Library|System|Applications)|\/proc\/[a-z]+$|\w:\/(Program Files[^/]*|Windows))(\/|$)/i;
 const TOOLCHAIN_FOLDER =
   /^\/(\.cargo\/(registry|bin)|\.rustup|\.nvm|\.pyenv|\.m2\/repository|go\/(pkg|bin)|\.local\/(bin|lib)|\.npm)(\/|$)/;
+
+/** `.env` files and private keys, but not their templates. */
+export const mayHoldSecrets = (path: string): boolean =>
+  SECRET_FILE.test(foldCase(path)) && !TEMPLATE.test(path);
 
 export function isOutside(
   path: string,
@@ -69,17 +76,13 @@ function pathConcern(
     const way = withSlashes(
       isInside(bounds.workspace, path) ? path.slice(bounds.workspace.length) : path,
     );
-    if (CONFIGURATION.test(way) && !isSwept) {
+    if (CONFIGURATION.test(foldCase(way)) && !isSwept) {
       return {
         cause: 'configuration',
         reason: `${shown} is part of git’s or an agent’s configuration.`,
       };
     }
-  } else if (
-    SECRET_FILE.test(withSlashes(path)) &&
-    !TEMPLATE.test(path) &&
-    !SYSTEM_FOLDER.test(withSlashes(path))
-  ) {
+  } else if (mayHoldSecrets(withSlashes(path)) && !SYSTEM_FOLDER.test(withSlashes(path))) {
     return { cause: 'secret', reason: `${shown} may hold secrets.` };
   }
   if (

@@ -1,4 +1,5 @@
 // Weighs what every source says of every part of a call.
+
 import { displayPath, type Environment } from '../core/paths.ts';
 import type { Action, FileFinder, Policy, Ruling } from '../core/policy.ts';
 import { shorten } from '../core/text.ts';
@@ -10,6 +11,7 @@ import { modeDefault, needOf } from './modes.ts';
 import { proposeRule } from './proposal.ts';
 import type { Rule } from './rule.ts';
 import type { RuleSource } from './sources.ts';
+import { plainSpelling } from './spelling.ts';
 
 export interface PolicyParts {
   /** Asked for each call, because a person can add rules and change the mode while a turn runs. */
@@ -39,6 +41,11 @@ function subjectOf(act: Act, root: string): string {
   return `${act.kind === 'read' ? 'reading' : 'changing'} ${showHoles(displayPath(root, act.path))}`;
 }
 
+function plainlySpelled(act: Act): Act {
+  if (process.platform === 'linux' || !isFileAct(act)) return act;
+  return { ...act, path: plainSpelling(act.path), named: act.named && plainSpelling(act.named) };
+}
+
 let scriptReader: Promise<typeof import('./shell/script.ts')> | undefined;
 
 export function createPolicy({
@@ -56,7 +63,8 @@ export function createPolicy({
   }
 
   /** Deny, then doubt about a deny, then a specific ask, an allow, a catch-all ask, and the mode. */
-  function judge(act: Act, mode: Mode, all: RuleSource[], blanket?: Rule): Verdict | undefined {
+  function judge(given: Act, mode: Mode, all: RuleSource[], blanket?: Rule): Verdict | undefined {
+    const act = plainlySpelled(given);
     const opinions = all.flatMap((source) => source.opinionsOn(act));
     const find = (
       effect: Rule['effect'],
@@ -121,7 +129,15 @@ export function createPolicy({
     scriptReader ??= import('./shell/script.ts');
     const { readScript } = await scriptReader;
     const guardsPaths = restricts(({ pattern, isBinding = false }) => !!pattern || isBinding);
-    const parts = await readScript(action.command, { bounds, env, finder, guardsPaths });
+    const anyRead: Act = { kind: 'read', path: bounds.workspace, implied: true, tool };
+    const guardsReads = restricts((rule) => rule.isBinding || rule.concerns(anyRead));
+    const parts = await readScript(action.command, {
+      bounds,
+      env,
+      finder,
+      guardsPaths,
+      guardsReads,
+    });
     return [action, ...parts].map((act) => ({ ...act, tool }));
   }
 

@@ -1,8 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
-import picomatch from 'picomatch';
 import type { Dialect } from '../protocol/configuration.ts';
 import { hasHole, piecesOf } from './act.ts';
+import { globMatcher } from './glob.ts';
 import { keepingLast } from './last-result.ts';
+import { foldCase } from './spelling.ts';
 import { type Match, matchWithHoles } from './wildcard.ts';
 
 /** The folders that a rule's paths start from. */
@@ -87,8 +88,7 @@ export function pathMatcher(
   restricts: boolean,
   anchors: Anchors,
 ): (path: string) => Match {
-  const fold = (text: string): string =>
-    normalized(anchors.ignoresCase ? text.toLowerCase() : text);
+  const fold = (text: string): string => normalized(anchors.ignoresCase ? foldCase(text) : text);
   const pattern = tidied(written, restricts, anchors);
 
   const starts: string[] = [];
@@ -102,8 +102,8 @@ export function pathMatcher(
     const literal = fold(glob).replace(/(?<!\\)[()!+|]/g, '\\$&');
     // Outside Claude Code's files, `*` crosses folders.
     const options = { dot: true, bash: dialect !== 'claude' };
-    const matches = glob && picomatch([literal, `${literal}/**`], options);
-    return [...new Set(bases.map(fold))].map((start) => (path: string): boolean => {
+    const matches = glob && globMatcher([literal, `${literal}/**`], options);
+    return [...new Set(bases.map(fold))].map((start) => (path: string): boolean | undefined => {
       if (path === start) return glob === '' || glob === '**';
       return (
         path[start.length] === '/' &&
@@ -115,15 +115,17 @@ export function pathMatcher(
 
   const name = fold(pattern.slice(pattern.lastIndexOf('/') + 1));
   const nameMatches =
-    restricts && !pattern.includes('/') && name ? picomatch(name, { dot: true }) : undefined;
+    restricts && !pattern.includes('/') && name ? globMatcher([name], { dot: true }) : undefined;
   const nameWildcard = name.replace(/\?|\[.*\]|\{.*\}/g, '*');
   // A last part with no dot is most likely a folder, which an unknown path could go through.
   const mayBeFolder = !name.includes('.');
 
   return (given) => {
     const path = fold(slashed(given, anchors));
-    if (tests.some((test) => test(path)) || nameMatches?.(path.slice(path.lastIndexOf('/') + 1)))
-      return 'yes';
+    const answers = tests.map((test) => test(path));
+    if (nameMatches) answers.push(nameMatches(path.slice(path.lastIndexOf('/') + 1)));
+    if (answers.includes(true)) return 'yes';
+    if (answers.includes(undefined)) return 'maybe';
     if (!isUnknown(path)) return 'no';
     const [known = ''] = piecesOf(path);
     const isOnTheWay = (start: string): boolean =>

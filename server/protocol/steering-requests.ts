@@ -70,7 +70,7 @@ export interface Overview {
   skills: ListedSkill[];
   memories: ListedMemory[];
   proposals: Proposal[];
-  /** A published file that can't be read, which stops every run. */
+  /** A published file that can't be read, which stops every run, or a damaged file of memories. */
   broken?: Problem;
 }
 

@@ -75,6 +75,7 @@ export class Session {
   private async catchUp(): Promise<void> {
     clearTimeout(this.followTimer);
     const known = this.file.all.length;
+    const [first] = this.file.all;
     await this.file.catchUp();
     if (closingEntries(this.file.entries).length > 0) {
       // Either a crash left the turn open, and locking closes it, or it is running elsewhere.
@@ -84,7 +85,8 @@ export class Session {
       if (!writer) this.followTimer = setTimeout(this.follow, FOLLOW_MS).unref();
     }
     const added = this.file.all.slice(known);
-    if (added.some(({ type }) => type === 'rewind')) this.events.reset(this.file);
+    const wasDeleted = known > 0 && this.file.all[0] !== first;
+    if (wasDeleted || added.some(({ type }) => type === 'rewind')) this.events.reset(this.file);
     else for (const entry of added) this.events.add(entry);
   }
 

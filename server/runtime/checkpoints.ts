@@ -1,12 +1,14 @@
 // Records every change that a turn makes, so that it can be reviewed and rewound.
-import { messageOf } from '../core/failure.ts';
-import { ChangedMeanwhile } from '../core/tool.ts';
+import { statfs } from 'node:fs/promises';
+import { diskFaultOf, messageOf } from '../core/failure.ts';
+import { ChangedMeanwhile, ToolError } from '../core/tool.ts';
 import type { Workspace } from '../core/workspace.ts';
 import type { EntryBody } from '../protocol/log.ts';
-import { BlobStore } from '../workspace/checkpoints/blob-store.ts';
+import { BlobStore, checkpointFolder } from '../workspace/checkpoints/blob-store.ts';
 import type { TurnEditor } from './run-workspace.ts';
 
 const MOST_UNCOVERED = 50;
+const FULL_BELOW_BYTES = 1024 * 1024;
 /** By then the request is out, and the model is thinking. */
 const PREPARE_AFTER_MS = 100;
 
@@ -29,6 +31,13 @@ export interface RecordingWorkspace extends Workspace {
   settled(): Promise<void>;
   /** What the editor has for the model: new errors, and what the person undid. */
   news(): Promise<EntryBody[]>;
+}
+
+/** git doesn't always say why it couldn't write. */
+async function fullDiskUnder(folder: string): Promise<string | undefined> {
+  const disk = await statfs(folder).catch(() => undefined);
+  const isFull = disk && disk.bavail * disk.bsize < FULL_BELOW_BYTES;
+  return isFull ? `there is no space left for ${folder}` : undefined;
 }
 
 export function recording(workspace: Workspace, parts: RecorderParts): RecordingWorkspace {
@@ -67,7 +76,14 @@ export function recording(workspace: Workspace, parts: RecorderParts): Recording
         editor?.changed(own, 'command');
       };
     } catch (error) {
-      const why = `${project}: no checkpoint could be taken before a command, because ${messageOf(error).split('\n', 1)[0]}`;
+      const fault = diskFaultOf(error) ?? (await fullDiskUnder(checkpointFolder(workspace.root)));
+      if (fault)
+        throw new ToolError(`It was not run, because no checkpoint can be stored: ${fault}`);
+      // A git that fails gives its reason after its command line.
+      const cause = messageOf(error)
+        .replace(/^Command failed:.*\n(?=.)/, '')
+        .split('\n', 1)[0];
+      const why = `${project}: no checkpoint could be taken before a command, because ${cause}`;
       append({ type: 'change', files: [], uncovered: [why] });
       append({ type: 'notice', text: `What commands change can't be rewound. ${why}.` });
       return async () => {};

@@ -1,4 +1,5 @@
 // From the settings' plugins to running ones.
+
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
@@ -13,6 +14,7 @@ import { servePlugin } from '../hooks/plugins/serve.ts';
 import { mainFileOf } from '../workspace/node-package.ts';
 import { readOnlyPrefix } from '../workspace/sandbox/read-only.ts';
 import type { ServiceLaunch } from '../workspace/service.ts';
+import { unlessAborted } from '../workspace/waiting.ts';
 import type { Setup } from './setup.ts';
 
 const entryOf = ({ entry, folder }: PluginSpec): string | undefined =>
@@ -81,7 +83,7 @@ export async function startPlugins(setup: Setup, signal: AbortSignal): Promise<P
   const notices: string[] = [];
   const started = await Promise.all(
     approvedPlugins(setup).map((spec) =>
-      start(setup, spec, notices, signal).catch((error) => {
+      unlessAborted(start(setup, spec, notices, signal), signal).catch((error) => {
         signal.throwIfAborted();
         notices.push(`The plugin ${spec.id} is not running. ${messageOf(error)}`);
         return [];

@@ -1,8 +1,10 @@
 // What awaits review in one workspace. This is a stored format: see docs/storage.md.
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { readFileSync, statSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import type { FileState } from '../protocol/log.ts';
 import { checkpointFolder } from '../workspace/checkpoints/blob-store.ts';
+import { withLock } from '../workspace/lock.ts';
 import { safeWrite } from '../workspace/safe-write.ts';
 
 const FORMAT = 1;
@@ -37,24 +39,80 @@ export interface ReviewState {
   notes: Map<string, Note[]>;
 }
 
-const pathIn = (root: string): string => join(checkpointFolder(root), 'review.json');
-
 /** Without a readable record nothing awaits review, which leaves every file as it is. */
-export async function loadReview(root: string): Promise<ReviewState> {
+function stateOf(text: string): ReviewState {
   try {
-    const { format, files, withdrawn, notes } = JSON.parse(await readFile(pathIn(root), 'utf8'));
+    const { format, files, withdrawn, notes } = JSON.parse(text);
     if (format === FORMAT)
       return { files: new Map(files), withdrawn: new Map(withdrawn), notes: new Map(notes) };
   } catch {}
   return { files: new Map(), withdrawn: new Map(), notes: new Map() };
 }
 
-export function saveReview(root: string, { files, withdrawn, notes }: ReviewState): Promise<void> {
-  const text = JSON.stringify({
-    format: FORMAT,
-    files: [...files],
-    withdrawn: [...withdrawn],
-    notes: [...notes],
-  });
-  return safeWrite(pathIn(root), text, 0o600);
+/** Takes what `theirs` changed since `base` into `ours`, and returns those keys. */
+function merge<Value>(
+  ours: Map<string, Value>,
+  base: Map<string, Value>,
+  theirs: Map<string, Value>,
+  keepsOurs: boolean,
+): string[] {
+  const differs = (side: Map<string, Value>, key: string): boolean =>
+    JSON.stringify(side.get(key)) !== JSON.stringify(base.get(key));
+  const taken = [...new Set([...base.keys(), ...theirs.keys()])].filter(
+    (key) => differs(theirs, key) && !(keepsOurs && differs(ours, key)),
+  );
+  for (const key of taken) {
+    const value = theirs.get(key);
+    if (value === undefined) ours.delete(key);
+    else ours.set(key, value);
+  }
+  return taken;
+}
+
+/** The record that all windows on a workspace share. */
+export class ReviewStore {
+  readonly state = stateOf('');
+  private readonly path: string;
+  /** The file as this window last read or wrote it. */
+  private known = { stamp: '', text: '' };
+
+  constructor(root: string) {
+    this.path = join(checkpointFolder(root), 'review.json');
+  }
+
+  /** Takes in what other windows have stored, and returns the files that this concerns. */
+  catchUp(keepsOurs = false): string[] {
+    const stamp = this.stamp();
+    if (stamp === this.known.stamp) return [];
+    const text = stamp && readFileSync(this.path, 'utf8');
+    const [base, theirs] = [stateOf(this.known.text), stateOf(text)];
+    this.known = { stamp, text };
+    merge(this.state.withdrawn, base.withdrawn, theirs.withdrawn, keepsOurs);
+    merge(this.state.notes, base.notes, theirs.notes, keepsOurs);
+    return merge(this.state.files, base.files, theirs.files, keepsOurs);
+  }
+
+  /** Resolves with the files that other windows have changed meanwhile. */
+  async save(): Promise<string[]> {
+    await mkdir(dirname(this.path), { recursive: true, mode: 0o700 });
+    return withLock(`${this.path}.lock`, async () => {
+      const others = this.catchUp(true);
+      const { files, withdrawn, notes } = this.state;
+      const text = JSON.stringify({
+        format: FORMAT,
+        files: [...files],
+        withdrawn: [...withdrawn],
+        notes: [...notes],
+      });
+      await safeWrite(this.path, text, 0o600);
+      this.known = { stamp: this.stamp(), text };
+      return others;
+    });
+  }
+
+  /** Empty when there is no file. */
+  private stamp(): string {
+    const info = statSync(this.path, { throwIfNoEntry: false });
+    return info ? `${info.ino} ${info.size} ${info.mtimeMs}` : '';
+  }
 }

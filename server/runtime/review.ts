@@ -11,13 +11,7 @@ import { realPath } from '../workspace/real-path.ts';
 import type { Comparison } from './review-file.ts';
 import type { PlacedHunk } from './review-hunks.ts';
 import { Ledger } from './review-ledger.ts';
-import {
-  type Change,
-  loadReview,
-  type Note,
-  type ReviewState,
-  saveReview,
-} from './review-store.ts';
+import { type Change, type Note, type ReviewState, ReviewStore } from './review-store.ts';
 
 const LONGEST_NOTE = 2000;
 
@@ -28,6 +22,7 @@ export interface ReviewParts {
 }
 
 export class Review {
+  private readonly state: ReviewState;
   private readonly ledger: Ledger;
   /** The files in which somebody else was last seen to have changed the agent's lines. */
   private readonly disturbed = new Set<string>();
@@ -35,13 +30,16 @@ export class Review {
 
   private constructor(
     private readonly parts: ReviewParts,
-    private readonly state: ReviewState,
+    private readonly store: ReviewStore,
   ) {
-    this.ledger = new Ledger(parts.workspace.root, state);
+    this.state = store.state;
+    this.ledger = new Ledger(parts.workspace.root, store.state);
   }
 
   static async open(parts: ReviewParts): Promise<Review> {
-    return new Review(parts, await loadReview(parts.workspace.root));
+    const store = new ReviewStore(parts.workspace.root);
+    store.catchUp();
+    return new Review(parts, store);
   }
 
   refresh(paths?: string[]): Promise<void> {
@@ -247,8 +245,7 @@ export class Review {
   }
 
   private async commit(paths: string[]): Promise<void> {
-    await saveReview(this.parts.workspace.root, this.state);
-    await this.publish(paths);
+    await this.publish([...new Set([...paths, ...(await this.store.save())])]);
   }
 
   private async publish(paths: string[]): Promise<void> {
@@ -276,7 +273,7 @@ export class Review {
   }
 
   private inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const done = this.queue.then(work);
+    const done = this.queue.then(() => this.publish(this.store.catchUp())).then(work);
     this.queue = done.catch(() => {});
     return done;
   }

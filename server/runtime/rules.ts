@@ -1,4 +1,5 @@
 // Gathers the rules of settings, guards and agents, each with its file and line.
+
 import { existsSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { dirname, resolve } from 'node:path';
@@ -27,8 +28,10 @@ import {
 } from '../policy/sources.ts';
 import type { Dialect } from '../protocol/configuration.ts';
 import type { Mode } from '../protocol/modes.ts';
+import { listedByGit } from '../workspace/git-listing.ts';
 import { realPath } from '../workspace/real-path.ts';
 import { listFiles } from '../workspace/ripgrep.ts';
+import { findShell } from '../workspace/shell.ts';
 import type { Setup } from './setup.ts';
 
 const EFFECTS: Effect[] = ['deny', 'ask', 'allow'];
@@ -62,6 +65,7 @@ export class RuleBook {
     const bounds = {
       workspace: folders.at(-1) ?? home,
       project,
+      isPowerShell: process.platform === 'win32' && findShell(setup.env).name === 'PowerShell',
       additional: [],
       skills: [],
       home,
@@ -267,7 +271,7 @@ export class RuleBook {
       mode,
       bounds,
       env: setup.shellEnv,
-      finder: { realPath, listFiles },
+      finder: { realPath, listFiles, listedByGit },
     });
   }
 

@@ -1,9 +1,11 @@
 // `--trust-ref`: in CI on a pull request, trust only what the base branch also has.
+
 import { execFileSync } from 'node:child_process';
 import type { ConfigurationRequest } from '../config/configuration.ts';
 import { Failure } from '../core/failure.ts';
 import { displayPath, isInside } from '../core/paths.ts';
 import { projectFolders } from '../workspace/places.ts';
+import { gitProgram } from '../workspace/system-programs.ts';
 
 export async function trustOfRef(
   { root }: { root: string },
@@ -12,7 +14,7 @@ export async function trustOfRef(
   const [project = root] = projectFolders(root);
   const git = (...args: string[]): Buffer | undefined => {
     try {
-      return execFileSync('git', args, {
+      return execFileSync(gitProgram(), args, {
         cwd: project,
         stdio: ['ignore', 'pipe', 'ignore'],
         maxBuffer: 32 << 20,

@@ -1,4 +1,5 @@
 // A fetch that nothing waits for. It doesn't keep this process alive, and ends with it.
+
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Environment } from '../core/paths.ts';
@@ -6,6 +7,7 @@ import { INERT } from './git.ts';
 import { remoteVariables } from './git-remote.ts';
 import { signalProcess } from './process-tree.ts';
 import { withCloneLock } from './steering-clone.ts';
+import { gitProgram } from './system-programs.ts';
 
 const TIME_LIMIT_MS = 120_000;
 
@@ -14,7 +16,7 @@ const running = new Map<string, Promise<void>>();
 async function fetchOrigin(cwd: string, env: Environment): Promise<void> {
   const hasGroups = process.platform !== 'win32';
   // In a session of its own, ssh has no terminal on which to ask for a passphrase.
-  const child = spawn('git', [...INERT, 'fetch', '--quiet', '--no-auto-gc', 'origin'], {
+  const child = spawn(gitProgram(), [...INERT, 'fetch', '--quiet', '--no-auto-gc', 'origin'], {
     cwd,
     env: remoteVariables(env),
     stdio: 'ignore',

@@ -1,6 +1,7 @@
-import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import which from 'which';
 import { type Environment, isInside } from '../core/paths.ts';
+import { pathFolders } from './system-programs.ts';
 
 /** From `folder` up to the project's root, nearest first. */
 export function foldersUp(folder: string, project: string): string[] {
@@ -13,7 +14,7 @@ export function findProgram(name: string, folders: string[], env: Environment): 
   const own = folders.flatMap((folder) =>
     ['node_modules/.bin', '.venv/bin', '.venv/Scripts'].map((bin) => join(folder, bin)),
   );
-  const shared = (env.PATH ?? env.Path ?? '').split(delimiter).filter(isAbsolute);
+  const shared = pathFolders(env);
   return (
     which.sync(name, { path: [...own, ...shared].join(delimiter), nothrow: true }) ?? undefined
   );

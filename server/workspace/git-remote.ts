@@ -1,7 +1,9 @@
 // Git commands that reach a remote, with the person's own credentials.
+
 import { Failure, messageOf } from '../core/failure.ts';
 import type { Environment } from '../core/paths.ts';
 import { git } from './git.ts';
+import { ownerMark } from './reaper.ts';
 
 /** A git hook sets these, and they would turn every command to that hook's repository. */
 const NAMES_A_REPOSITORY =
@@ -10,9 +12,10 @@ const NAMES_A_REPOSITORY =
 export const withoutPassword = (text: string): string =>
   text.replace(/(?<=https?:\/\/)[^/@\s]+@/g, '');
 
+/** A remote can hang for good, so such a git ends with us. */
 export function remoteVariables(env: Environment): Environment {
   const own = Object.entries(env).filter(([name]) => !NAMES_A_REPOSITORY.test(name));
-  return { ...Object.fromEntries(own), GIT_TERMINAL_PROMPT: '0' };
+  return { ...Object.fromEntries(own), ...ownerMark(), GIT_TERMINAL_PROMPT: '0' };
 }
 
 /** `purpose` completes "Could not …". */

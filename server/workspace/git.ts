@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import type { Environment } from '../core/paths.ts';
+import { gitProgram } from './system-programs.ts';
 
 const MOST_OUTPUT = 1024 * 1024 * 1024;
 const TIME_LIMIT_MS = 120_000;
@@ -38,7 +39,7 @@ export function git(args: string[], { cwd, env, input, signal, accepts }: GitRun
   };
   return new Promise((resolve, reject) => {
     const child = execFile(
-      'git',
+      gitProgram(),
       [...INERT, ...args],
       { ...options, encoding: 'buffer' },
       (error, stdout) => {

@@ -2,7 +2,7 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { undefinedIfMissing } from '../core/failure.ts';
-import { displayPath, type Environment } from '../core/paths.ts';
+import { displayPath, type Environment, isInside } from '../core/paths.ts';
 import { formatBytes } from '../core/text.ts';
 import { ToolError } from '../core/tool.ts';
 import type { FolderEntry, Workspace } from '../core/workspace.ts';
@@ -13,6 +13,10 @@ import type { Sandbox } from './sandbox/sandbox.ts';
 import { findShell, runCommand } from './shell.ts';
 
 const LARGEST_FILE = 100 * 1024 * 1024;
+
+/** Node would create these, and then other programs could neither open nor delete them. */
+const isReservedName = (name: string): boolean =>
+  /^(con|prn|aux|nul|com\d|lpt\d) *(\.|$)|[. ]$|[<>:"|?*]/i.test(name);
 
 /** The files on this machine under `root`, which is a real path. Commands get `env`. */
 export function localWorkspace(
@@ -42,7 +46,20 @@ export function localWorkspace(
       const named = resolve(root, path.replace(/^~(?=$|[\\/])/, homedir));
       return { named, path: await realPath(named) };
     },
-    write: (path, bytes) => safeWrite(path, bytes).then(() => undefined),
+    async write(path, bytes) {
+      if (
+        process.platform === 'win32' &&
+        display(path)
+          .split('/')
+          .slice(isInside(root, path) ? 0 : 1)
+          .some(isReservedName)
+      )
+        throw new ToolError(
+          `Windows can't have a file named ${display(path)}. Choose another name.`,
+        );
+      await safeWrite(path, bytes);
+      return undefined;
+    },
 
     async run(command, options) {
       const sandbox = await sandboxNow?.();

@@ -1,66 +1,82 @@
-// A lock between processes: a file that holds its owner's process id. Each step is synchronous,
-// so that as little as possible can happen between looking at a lock and acting on it.
-import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+// A lock between processes: a folder whose one entry names its owner. It is renamed into place, so
+// it is never seen half made, and a dead owner's entry can be removed without harm to a new one's.
+import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { uptime } from 'node:os';
+import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { codeOf, Failure, undefinedIfMissing } from '../core/failure.ts';
+import { draftBeside } from './drafts.ts';
 import { signalProcess } from './process-tree.ts';
 
-/** A lock that is still empty after this long was left by a crash. */
-const WRITE_TIME_MS = 2000;
 const PATIENCE_MS = 15_000;
+/** Windows says EPERM for any folder that is in the way. */
+const IS_TAKEN = /^(ENOTEMPTY|EEXIST|EPERM)$/;
 
 const held = new Set<string>();
 
-function create(file: string): boolean {
+function ownersOf(lock: string): string[] {
   try {
-    writeFileSync(file, String(process.pid), { flag: 'wx', mode: 0o600 });
+    return readdirSync(lock);
+  } catch (error) {
+    return undefinedIfMissing(error) ?? [];
+  }
+}
+
+function isAlive(owner: string): boolean {
+  const [pid = 0, since = 0] = owner.split('-').map(Number);
+  // After a restart the number may be another process's, or in a container our own.
+  return Date.now() - since < uptime() * 1000 && pid !== process.pid && signalProcess(pid, 0);
+}
+
+function release(lock: string, owners: string[]): void {
+  for (const owner of owners) rmSync(join(lock, owner), { force: true });
+  try {
+    rmdirSync(lock);
+  } catch {
+    // It is gone, or has a new owner already.
+  }
+}
+
+function create(lock: string, owner: string): boolean {
+  const draft = draftBeside(lock);
+  mkdirSync(draft);
+  try {
+    writeFileSync(join(draft, owner), '');
+    renameSync(draft, lock);
     return true;
   } catch (error) {
-    if (codeOf(error) === 'EEXIST') return false;
+    release(draft, [owner]);
+    if (IS_TAKEN.test(codeOf(error) ?? '')) return false;
     throw error;
   }
 }
 
-function isAbandoned(file: string): boolean {
-  try {
-    const owner = readFileSync(file, 'utf8');
-    const age = Date.now() - statSync(file).mtimeMs;
-    if (!owner) return age > WRITE_TIME_MS;
-    // After a restart the number may be another process's, or in a container our own.
-    const isGone =
-      age > uptime() * 1000 || Number(owner) === process.pid || !signalProcess(Number(owner), 0);
-    // An owner that ended in good order has been replaced, or has taken its file with it.
-    return isGone && readFileSync(file, 'utf8') === owner;
-  } catch (error) {
-    return undefinedIfMissing(error) ?? false;
-  }
-}
-
-export const isLocked = (file: string): boolean =>
-  held.has(file) || (existsSync(file) && !isAbandoned(file));
+export const isLocked = (lock: string): boolean => held.has(lock) || ownersOf(lock).some(isAlive);
 
 /** Returns the way to unlock, or undefined when a live process has the lock. */
-export function tryLock(file: string): (() => void) | undefined {
-  if (held.has(file)) return undefined;
-  if (!create(file)) {
-    if (isAbandoned(file)) rmSync(file, { force: true });
-    if (!create(file)) return undefined;
+export function tryLock(lock: string): (() => void) | undefined {
+  if (held.has(lock)) return undefined;
+  const owner = `${process.pid}-${Date.now()}`;
+  if (!create(lock, owner)) {
+    const others = ownersOf(lock);
+    if (others.some(isAlive)) return undefined;
+    release(lock, others);
+    if (!create(lock, owner)) return undefined;
   }
-  held.add(file);
+  held.add(lock);
   return () => {
-    held.delete(file);
-    rmSync(file, { force: true });
+    held.delete(lock);
+    release(lock, [owner]);
   };
 }
 
-export async function withLock<Result>(file: string, work: () => Promise<Result>): Promise<Result> {
+export async function withLock<Result>(lock: string, work: () => Promise<Result>): Promise<Result> {
   const deadline = Date.now() + PATIENCE_MS;
-  let unlock = tryLock(file);
-  for (; !unlock; unlock = tryLock(file)) {
+  let unlock = tryLock(lock);
+  for (; !unlock; unlock = tryLock(lock)) {
     if (Date.now() > deadline) {
-      const hint = 'Try again, or remove that file if no Oxagen is running.';
-      throw new Failure({ code: 'busy', message: `Another process holds ${file}.`, hint });
+      const hint = 'Try again, or remove that folder if no Oxagen is running.';
+      throw new Failure({ code: 'busy', message: `Another process holds ${lock}.`, hint });
     }
     await delay(5 + Math.random() * 20);
   }

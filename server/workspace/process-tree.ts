@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { readdir, readFile } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { systemProgram } from './system-programs.ts';
 
 const GRACE_MS = 400;
 const POLL_MS = 20;
@@ -54,7 +55,10 @@ async function treeOf(leader: number): Promise<number[]> {
 /** Ends a session leader and all that it started, after a moment in which they can clean up. */
 export async function endProcessTree(leader: number): Promise<void> {
   if (process.platform === 'win32') {
-    await promisify(execFile)('taskkill', ['/pid', String(leader), '/t', '/f']).catch(() => {});
+    const args = ['/pid', String(leader), '/t', '/f'];
+    await promisify(execFile)(systemProgram('taskkill.exe'), args, { windowsHide: true }).catch(
+      () => {},
+    );
     return;
   }
   let alive = (await treeOf(leader)).filter((pid) => signalProcess(pid, 'SIGTERM'));

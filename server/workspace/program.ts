@@ -1,6 +1,6 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Socket } from 'node:net';
+import { spawn } from 'cross-spawn';
 import type { Environment } from '../core/paths.ts';
 import { endProcessTree } from './process-tree.ts';
 import { releaseGroupWhenEmpty, watched } from './reaper.ts';
@@ -37,9 +37,8 @@ export async function runProgram({
   mostCharacters = MOST_CHARACTERS,
 }: ProgramRun): Promise<ProgramResult> {
   signal?.throwIfAborted();
-  const child = watched(() =>
-    spawn(program, args, { cwd, env, detached: process.platform !== 'win32', windowsHide: true }),
-  );
+  // On Windows, cross-spawn finds a `.cmd` file and quotes the arguments for it.
+  const child = watched(env, (options) => spawn(program, args, { cwd, ...options }));
   const { pid } = child;
   if (pid === undefined) {
     const [error] = await once(child, 'error');

@@ -1,10 +1,15 @@
 import { constants, type Stats } from 'node:fs';
-import { access, mkdir, open, rename, rm, stat } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { access, lstat, mkdir, open, rename, rm, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { codeOf, undefinedIfMissing } from '../core/failure.ts';
+import { draftBeside, removeStaleDrafts } from './drafts.ts';
 import { realPath } from './real-path.ts';
 
-let writeCount = 0;
+/** On Windows a virus scanner or another reader holds a file for a moment, and blocks a rename. */
+const WINDOWS_PAUSES_MS = [10, 40, 150, 400];
+
+const sweptFolders = new Set<string>();
 
 /**
  * Replaces a file so that a crash leaves the old content or the new. Links, mode and owner stay.
@@ -21,19 +26,46 @@ export async function safeWrite(
   if (old) await access(target, constants.W_OK);
   else await mkdir(dirname(target), { recursive: true });
 
-  const copy = join(dirname(target), `.oxagen-${process.pid}-${Date.now()}-${writeCount++}.tmp`);
-  let canRename: boolean;
+  const folder = dirname(target);
+  const sweeping = sweptFolders.has(folder) || removeStaleDrafts(folder);
+  sweptFolders.add(folder);
+
+  const draft = draftBeside(target);
   try {
-    canRename = await writeCopy(copy, bytes, old, mode ?? old?.mode);
-    if (canRename) return await rename(copy, target);
+    const canRename = await writeCopy(draft, bytes, old, mode ?? old?.mode);
+    if (canRename && (await replace(target, draft, old !== undefined))) return;
+    const { writeInPlace } = await import('./write-in-place.ts');
+    await writeInPlace(target, Buffer.from(bytes), draft, mode);
   } catch (error) {
-    await rm(copy, { force: true });
+    await rm(draft, { force: true });
     throw error;
+  } finally {
+    await sweeping;
   }
-  // Only writing in place keeps hard links and another user's ownership. If that is cut short,
-  // the copy stays beside the file with the whole new content.
-  await writeInPlace(target, Buffer.from(bytes), mode);
-  await rm(copy);
+}
+
+/** The file appears whole or not at all. False, with nothing written, when the name is taken. */
+export async function safeCreate(path: string, text: string, mode?: number): Promise<boolean> {
+  if (await lstat(path).catch(undefinedIfMissing)) return false;
+  await safeWrite(path, text, mode);
+  return true;
+}
+
+/** False when the old file can't be moved aside: it is a mount point, or open on Windows. */
+async function replace(target: string, draft: string, exists: boolean): Promise<boolean> {
+  const isWindows = process.platform === 'win32';
+  const isHeld = isWindows ? /^(EBUSY|EPERM|EACCES)$/ : /^EBUSY$/;
+  const pauses = isWindows ? [...WINDOWS_PAUSES_MS] : [];
+  for (;;) {
+    try {
+      await rename(draft, target);
+      return true;
+    } catch (error) {
+      if (!isHeld.test(codeOf(error) ?? '') || (!exists && pauses.length === 0)) throw error;
+      if (pauses.length === 0) return false;
+      await delay(pauses.shift());
+    }
+  }
 }
 
 /** Says whether the copy can take the old file's place. */
@@ -53,18 +85,6 @@ async function writeCopy(
     if (mode !== undefined) await file.chmod(mode);
     await file.datasync();
     return keptOwner && (old?.nlink ?? 1) === 1;
-  } finally {
-    await file.close();
-  }
-}
-
-async function writeInPlace(path: string, bytes: Buffer, mode: number | undefined): Promise<void> {
-  const file = await open(path, 'r+');
-  try {
-    if (mode !== undefined) await file.chmod(mode);
-    await file.writeFile(bytes);
-    await file.truncate(bytes.length);
-    await file.datasync();
   } finally {
     await file.close();
   }

@@ -26,9 +26,7 @@ export class Service {
   private readonly pid: number | undefined;
 
   constructor({ argv: [program = '', ...args], root: cwd, env }: ServiceLaunch) {
-    const child = watched(() =>
-      spawn(program, args, { cwd, env, detached: process.platform !== 'win32', windowsHide: true }),
-    );
+    const child = watched(env, (options) => spawn(program, args, { cwd, ...options }));
     const [stdin, stdout, stderr] = child.stdio as unknown as [Socket, Socket, Socket];
     [this.stdin, this.stdout, this.pid] = [stdin.on('error', () => {}), stdout, child.pid];
     let output = '';

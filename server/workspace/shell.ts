@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, existsSync } from 'node:fs';
 import type { Socket } from 'node:net';
-import { delimiter, isAbsolute, join } from 'node:path';
+import { join } from 'node:path';
 import { codeOf } from '../core/failure.ts';
 import type { Environment } from '../core/paths.ts';
 import { ToolError } from '../core/tool.ts';
@@ -11,6 +11,7 @@ import { CommandOutput } from './command-output.ts';
 import { openPipe } from './pipe.ts';
 import { endProcessTree } from './process-tree.ts';
 import { releaseGroupWhenEmpty, watched } from './reaper.ts';
+import { POWERSHELL, pathFolders, systemProgram } from './system-programs.ts';
 import { DRAIN_MS, within } from './waiting.ts';
 
 const BACKGROUND_START_MS = 1000;
@@ -44,7 +45,7 @@ export interface Shell {
 const bashArguments = (command: string): string[] => ['--norc', '-c', command];
 
 export function findShell(env: Environment): Shell {
-  const folders = (env.PATH ?? env.Path ?? '').split(delimiter).filter(isAbsolute);
+  const folders = pathFolders(env);
   // The bash.exe on Windows's own PATH starts WSL, so look beside git instead.
   const candidates =
     process.platform === 'win32'
@@ -59,10 +60,7 @@ export function findShell(env: Environment): Shell {
   }
   return {
     name: 'PowerShell',
-    program: join(
-      env.SystemRoot ?? 'C:\\Windows',
-      'System32/WindowsPowerShell/v1.0/powershell.exe',
-    ),
+    program: systemProgram(POWERSHELL),
     argumentsFor: (command) => ['-NoProfile', '-NonInteractive', '-Command', command],
   };
 }
@@ -85,15 +83,8 @@ async function start(
   const script = pipe || shell.name === 'PowerShell' ? command : `exec 2>&1; ${command}`;
   const [program = '', ...args] = [...prefix, shell.program, ...shell.argumentsFor(script)];
   try {
-    const child = watched(() =>
-      spawn(program, args, {
-        cwd,
-        env: { ...env, ...NO_KEYBOARD, PWD: cwd },
-        stdio: ['ignore', output, output],
-        // A session of its own has no terminal to read from, and can be ended as a whole.
-        detached: process.platform !== 'win32',
-        windowsHide: true,
-      }),
+    const child = watched({ ...env, ...NO_KEYBOARD, PWD: cwd }, (options) =>
+      spawn(program, args, { cwd, stdio: ['ignore', output, output], ...options }),
     );
     if (child.pid === undefined) throw (await once(child, 'error'))[0];
     const pipes = pipe ? [pipe.reader] : ([child.stdout, child.stderr] as Socket[]);

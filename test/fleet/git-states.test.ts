@@ -110,6 +110,7 @@ describe('a fleet and git', function () {
   it('starts from an uncommitted .env template, and from no staged key', async () => {
     const place = await fleetWorld({}, { t: [write('a.txt', 'a'), FAILURE] });
     place.write({ '.env': 'KEY=1', '.env.example': 'KEY=' });
+    place.write({ id_rsa: 'k', 'certs/*.pem': 'k', 'prod.env': 'k', '.envrc': 'k' });
     place.git('add', '.env');
     await place.fleet();
     assert.equal(place.git('ls-tree', '--name-only', place.branches()[0]), '.env.example\na.txt');

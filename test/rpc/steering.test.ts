@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { startServer } from '../support/language-client.ts';
 import { world } from '../support/oxagen.ts';
-import { call } from '../support/project.ts';
+import { call, writeFiles } from '../support/project.ts';
 
 const SKILL = {
   name: 'cut-a-release',
@@ -188,5 +188,17 @@ describe('steering over LSP', () => {
     assert.deepEqual((await ask('importable')).paths, ['.cursor/rules/style.mdc']);
     await importAll();
     assert.deepEqual((await ask('importable')).paths, []);
+  });
+});
+
+describe('a damaged file of memories', () => {
+  it('is named by the overview, which lists all the rest', async () => {
+    const place = await served();
+    await place.merged('writeSkill', { draft: SKILL });
+    await place.run(['memory', 'add', 'Use tabs.']);
+    writeFiles(place.home, { '.oxagen/memories.json': '{"format":1,"memo' });
+    const { skills, memories, broken } = await place.overview();
+    assert.deepEqual([skills.length, memories.length], [1, 1]);
+    assert.match(broken.message, /memories\.json is damaged/);
   });
 });

@@ -1,9 +1,11 @@
 // Which commit of a steering repository is in force.
+
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type GitFolders, gitFoldersOf } from '../../workspace/git-folders.ts';
 import { originIn } from '../../workspace/repository-id.ts';
+import { gitProgram } from '../../workspace/system-programs.ts';
 
 export interface PublishedRef {
   /** In full, such as `refs/remotes/origin/main`. */
@@ -31,7 +33,9 @@ function refReader({ top, own, common }: GitFolders): ReadRef {
   const format =
     '--format=%(refname) %(if)%(symref)%(then)ref: %(symref)%(else)%(objectname)%(end)';
   const args = [`--git-dir=${own}`, 'for-each-ref', '--include-root-refs', format];
-  const lines = execFileSync('git', args, { cwd: top, windowsHide: true }).toString().split('\n');
+  const lines = execFileSync(gitProgram(), args, { cwd: top, windowsHide: true })
+    .toString()
+    .split('\n');
   return (name) => lines.find((line) => line.startsWith(`${name} `))?.slice(name.length + 1);
 }
 

@@ -72,8 +72,10 @@ export function stdioLink(program: Program, log: (text: string) => void): Link {
       if (program.hasChanged())
         throw new Error('Its script has changed since it was approved, so it was not started.');
       // On Windows, cross-spawn finds `npx.cmd` and quotes the arguments for it.
-      const options = { cwd, env, detached: process.platform !== 'win32', windowsHide: true };
-      const started = watched(() => spawn(command, args, options) as NonNullable<typeof child>);
+      const started = watched(
+        env,
+        (options) => spawn(command, args, { cwd, ...options }) as NonNullable<typeof child>,
+      );
       child = started;
       started.stdin.on('error', () => {});
       started.stdout.on('data', receive);

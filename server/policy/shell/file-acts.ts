@@ -1,10 +1,13 @@
 // From the words that name files to the files themselves.
+
 import { realpathSync, type Stats, statSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
 import { isInside } from '../../core/paths.ts';
 import type { FileFinder } from '../../core/policy.ts';
 import { type FileAct, HOLE, hasHole, piecesOf } from '../act.ts';
+import { nativeWord } from '../spelling.ts';
 import type { FileUse } from './file-uses.ts';
+import { filesInPatch } from './git-patches.ts';
 
 /** Writing to these keeps nothing, and reading them shows no file. */
 const STREAM = /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)$/;
@@ -18,7 +21,7 @@ export interface LocatedUse extends FileUse {
 
 /** A path that starts with a hole could be anywhere. */
 export function locate(cwd: string, word: string): string {
-  const text = piecesOf(word).join(HOLE);
+  const text = nativeWord(piecesOf(word).join(HOLE));
   if (text.startsWith(HOLE)) return text;
   return hasHole(cwd) && !isAbsolute(text) ? `${cwd}/${text}` : resolve(cwd, text);
 }
@@ -44,6 +47,21 @@ async function sweptFiles(
     // Too large to look through, or filtered in a way that we can't follow.
     return [join(folder, HOLE)];
   }
+}
+
+/** Only rules apply, because a tracked file's changes are what every reviewer is shown. */
+export async function patchActsOf(
+  { cwd: start, folder = '.', patch = [] }: LocatedUse,
+  finder: FileFinder,
+  isWorkMoved: boolean,
+): Promise<FileAct[]> {
+  const cwd = locate(start, folder);
+  const signal = AbortSignal.timeout(SWEEP_TIME_MS);
+  const files = hasHole(cwd)
+    ? undefined
+    : await filesInPatch(finder, cwd, patch, isWorkMoved, signal);
+  const read = { kind: 'read', implied: true, onlyRulesApply: true } as const;
+  return files?.map((path) => ({ ...read, path, isSwept: true })) ?? [{ ...read, path: HOLE }];
 }
 
 /** `guardsPaths` says whether any rule could object to a file that is changed along the way. */
@@ -73,7 +91,7 @@ export async function fileActsOf(
   }
 
   // The system follows a link before it applies "..", so the word is not tidied first.
-  const spelled = isAbsolute(word) ? word : `${cwd}/${word}`;
+  const spelled = isAbsolute(word) ? nativeWord(word) : `${cwd}/${word}`;
   const info = infoOf(spelled);
   if ((use.kind === 'quote' && !info?.isFile()) || (use.kind === 'list' && !info?.isDirectory()))
     return [];

@@ -1,6 +1,8 @@
 // Which files a command's arguments name, and what it does to them.
+
 import { basename } from 'node:path';
 import { HOLE, hasHole } from '../act.ts';
+import { patchListings } from './git-patches.ts';
 import { inlineCode, stringsIn } from './inline-code.ts';
 import { foundBy } from './listings.ts';
 import {
@@ -35,6 +37,8 @@ export interface FileUse {
   takesFolders?: boolean;
   /** It happens only if this other word is a folder. */
   ifFolder?: string;
+  /** In place of the word, the files of a patch, which these git commands list. */
+  patch?: string[][];
 }
 
 const EVERYTHING: Sweep = { filters: ['--hidden', '--no-ignore'] };
@@ -185,7 +189,9 @@ function gitUses(args: string[]): FileUse[] {
     ];
   };
   const folder = valuesOf(leading, '-C').join('/') || undefined;
-  return found().map((use) => ({ ...use, folder, takesFolders: true }));
+  const patch = patchListings(verb, rest);
+  const printed: FileUse[] = patch ? [{ kind: 'read', word: '.', patch }] : [];
+  return [...found(), ...printed].map((use) => ({ ...use, folder, takesFolders: true }));
 }
 
 /** What find starts is judged by itself, with the files that it finds. */

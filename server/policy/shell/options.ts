@@ -11,7 +11,7 @@ export interface CommandLine {
 export function programOf(word = ''): string {
   const name = word
     .slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1)
-    .replace(/\.(exe|cmd)$/i, '');
+    .replace(/\.(exe|cmd|bat|com|ps1)$/i, '');
   // Elsewhere the disk usually ignores letter case, so RM runs rm.
   return process.platform === 'linux' ? name : name.toLowerCase();
 }

@@ -1,4 +1,5 @@
 // Takes a script apart into every simple command that it could run, and every file that they name.
+
 import { isAbsolute, join } from 'node:path';
 import {
   type Assignment,
@@ -7,17 +8,21 @@ import {
   parse,
   type Redirection,
   type SyntaxNode,
+  type Word,
 } from 'unbash';
 import { displayPath, type Environment } from '../../core/paths.ts';
 import type { FileFinder } from '../../core/policy.ts';
 import { type ExecAct, type FileAct, HOLE, hasHole, OPEN_HOLE, piecesOf } from '../act.ts';
 import type { Boundaries } from '../built-in.ts';
 import { wordsOfPattern } from '../command-pattern.ts';
-import { fileActsOf, type LocatedUse, locate } from './file-acts.ts';
+import { withinTime } from '../time-limit.ts';
+import { fileActsOf, type LocatedUse, locate, patchActsOf } from './file-acts.ts';
 import { fileUsesOf } from './file-uses.ts';
+import { movesWork } from './git-patches.ts';
 import { commandsIn, inlineCode } from './inline-code.ts';
 import { foundBy, Listings, listingOf } from './listings.ts';
 import { programOf, readCommandLine } from './options.ts';
+import { asBash, equivalentOf } from './powershell.ts';
 import { isHarmlessVariable, isReadOnly } from './read-only.ts';
 import { Scope } from './scope.ts';
 import { changeScope } from './scope-changes.ts';
@@ -29,12 +34,20 @@ export interface Surroundings {
   env: Environment;
   finder: FileFinder;
   guardsPaths: boolean;
+  /** A rule could object to a file that is read. */
+  guardsReads: boolean;
 }
 
 /** Past these, the rest of a script counts as a command that can't be known. */
 const MOST_COMMANDS = 2000;
 const DEEPEST = 12;
 const MOST_ROUNDS = 100;
+/** In characters of expanded text, where each word and each piece of syntax counts for a few more. */
+const MOST_WORK = 4_000_000;
+const WORK_OF_A_STEP = 40;
+const TIME_LIMIT_MS = 3000;
+/** A long script, or a word with many choices, can stall a library before any work is counted. */
+const MAY_STALL = /^.{2000}|(?:[*{][^\s*{]*){5}/s;
 
 const UNKNOWN_COMMAND: ExecAct = {
   kind: 'exec',
@@ -57,11 +70,23 @@ class ScriptReader {
   private listed: string | undefined;
   private depth = 0;
   private visits = 0;
+  private work = 0;
 
   constructor(private readonly bounds: Boundaries) {}
 
   script(text: string, scope: Scope, input?: string): void {
     this.nested(() => this.visit(parse(piecesOf(text).join(UNKNOWN_VARIABLE)), scope, input));
+  }
+
+  private spend(characters = 0): void {
+    this.work += WORK_OF_A_STEP + characters;
+    if (this.work > MOST_WORK) throw new TooComplex();
+  }
+
+  private expand(word: Word, scope: Scope): string[] {
+    const words = expandWord(word, this.context(scope));
+    for (const each of words) this.spend(each.length + scope.cwd.length);
+    return words;
   }
 
   private nested(read: () => void): void {
@@ -72,6 +97,7 @@ class ScriptReader {
 
   /** `input` is what standard input holds: its text, a hole, or undefined for nothing. */
   private visit(node: SyntaxNode, scope: Scope, input?: string): void {
+    this.spend();
     const children = (within: Scope): void =>
       forEachChild(node, (child) => this.visit(child, within, input));
     switch (node.type) {
@@ -170,9 +196,7 @@ class ScriptReader {
 
   private forLoop(node: Extract<SyntaxNode, { type: 'For' }>, scope: Scope, input?: string): void {
     for (const word of node.wordlist ?? []) this.visit(word, scope);
-    const values = node.wordlist?.flatMap((word) => expandWord(word, this.context(scope))) ?? [
-      HOLE,
-    ];
+    const values = node.wordlist?.flatMap((word) => this.expand(word, scope)) ?? [HOLE];
     for (const value of values.length > MOST_ROUNDS ? [HOLE] : values) {
       const round = (within: Scope): void => {
         within.set(node.name.value, piecesOf(value).join(HOLE));
@@ -192,7 +216,12 @@ class ScriptReader {
       const isPlain = /^[\w\s'"*./-]+$/.test(command);
       return (isPlain && this.listings.remember(listingOf(wordsOfPattern(command)))) || HOLE;
     };
-    return { variable: (name) => scope.variable(name), output, cwd: scope.cwd };
+    const variable = (name: string): string => {
+      const value = scope.variable(name);
+      this.spend(value.length);
+      return value;
+    };
+    return { variable, output, cwd: scope.cwd };
   }
 
   /** Returns the standard input that the redirects give, if they give one. */
@@ -214,7 +243,7 @@ class ScriptReader {
         const kinds = (['read', 'write'] as const).filter((kind) =>
           operator.includes(kind === 'read' ? '<' : '>'),
         );
-        for (const word of expandWord(target, context)) {
+        for (const word of this.expand(target, scope)) {
           if (/^\/dev\/(tcp|udp)\//.test(word))
             this.commands.push({ ...UNKNOWN_COMMAND, argv: [word] });
           for (const cwd of scope.folders)
@@ -236,13 +265,17 @@ class ScriptReader {
     for (const item of [...assignments, ...words]) this.visit(item, scope);
     const input = this.redirects(node.redirects, scope) ?? piped;
     const argv = words.flatMap((word) =>
-      word.type === 'Word'
-        ? expandWord(word, this.context(scope))
-        : `${word.name}=${this.valueOf(word, scope)}`,
+      word.type === 'Word' ? this.expand(word, scope) : `${word.name}=${this.valueOf(word, scope)}`,
     );
     const given = assignments.map((each) => `${each.name}=${this.valueOf(each, scope)}`);
     if (argv.length > 0) this.run(argv, given, scope, input);
     else this.assign(given, scope);
+    const equivalent = this.bounds.isPowerShell && equivalentOf(programOf(argv[0]));
+    if (!equivalent) return;
+    // A rule can forbid it under that name too, but none has to allow both.
+    const own = this.commands.length;
+    this.run([equivalent, ...argv.slice(1)], given, scope, input);
+    Object.assign(this.commands[own] ?? {}, { implied: true });
   }
 
   private assign(assignments: string[], scope: Scope): void {
@@ -265,6 +298,7 @@ class ScriptReader {
     wasAltered = false,
   ): void {
     if (++this.visits > MOST_COMMANDS) throw new TooComplex();
+    this.spend(argv.length);
     const [name = '', ...args] = argv;
     const isAltered =
       wasAltered || assignments.some((each) => !isHarmlessVariable(each.split('=', 1)[0] ?? ''));
@@ -339,10 +373,19 @@ class ScriptReader {
   }
 }
 
-function read(text: string, bounds: Boundaries, env: Environment): ScriptReader {
+function read(command: string, bounds: Boundaries, env: Environment): ScriptReader {
+  const { text, isUnsure } = bounds.isPowerShell
+    ? asBash(command)
+    : { text: command, isUnsure: false };
   const reader = new ScriptReader(bounds);
-  try {
+  if (isUnsure) reader.commands.push(UNKNOWN_COMMAND);
+  const readAll = (): true => {
     reader.script(text, new Scope(env, [bounds.workspace]));
+    return true;
+  };
+  try {
+    if (!(MAY_STALL.test(text) ? withinTime(TIME_LIMIT_MS, readAll) : readAll()))
+      throw new TooComplex();
   } catch (error) {
     if (!(error instanceof TooComplex || error instanceof RangeError)) throw error;
     reader.commands.push(UNKNOWN_COMMAND);
@@ -360,14 +403,15 @@ export function onlyReads(text: string, bounds: Boundaries, env: Environment): b
 
 export async function readScript(
   text: string,
-  { bounds, env, finder, guardsPaths }: Surroundings,
+  { bounds, env, finder, guardsPaths, guardsReads }: Surroundings,
 ): Promise<(ExecAct | FileAct)[]> {
   const reader = read(text, bounds, env);
   const distinct = new Map(reader.uses.map((use) => [JSON.stringify(use), use]));
   const files = await Promise.all(
-    [...distinct.values()].map((use) =>
-      fileActsOf({ ...use, project: bounds.project }, finder, guardsPaths),
-    ),
+    [...distinct.values()].map((use) => {
+      if (!use.patch) return fileActsOf({ ...use, project: bounds.project }, finder, guardsPaths);
+      return guardsReads ? patchActsOf(use, finder, movesWork(reader.commands)) : [];
+    }),
   );
   return [...reader.commands, ...files.flat()];
 }

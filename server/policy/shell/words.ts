@@ -1,9 +1,9 @@
 // Expands a word as the shell would, leaving holes for what only running could tell.
 import { readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
-import picomatch from 'picomatch';
 import type { Word, WordPart } from 'unbash';
 import { HOLE, hasHole, OPEN_HOLE } from '../act.ts';
+import { globMatcher } from '../glob.ts';
 
 export interface WordContext {
   /** HOLE when it can't be known. */
@@ -124,14 +124,16 @@ function expandGlob(pattern: string, cwd: string): string[] {
       found = found.map((start) => start + unquote(segment) + slash);
       continue;
     }
-    const matches = picomatch(segment.replace(/(?<!\\)[()+|]|^!/g, '\\$&'), {
+    const matches = globMatcher([segment.replace(/(?<!\\)[()+|]|^!/g, '\\$&')], {
       posix: true,
       nobrace: true,
     });
     found = found.flatMap((start) => {
       const names = budget > 0 ? entriesOf(resolve(cwd, start)) : [];
       budget -= names.length;
-      return names.filter((name) => matches(name)).map((name) => start + name + slash);
+      const answers = names.map((name) => matches(name));
+      if (answers.includes(undefined)) budget = 0;
+      return names.filter((_name, at) => answers[at]).map((name) => start + name + slash);
     });
   }
   if (budget <= 0 || found.length > MOST_RESULTS) return unknown;

@@ -21,9 +21,9 @@ export function requirePerson(): void {
 }
 
 /** Those that wait come first, and then the newest. */
-export const memoriesIn = (projects: (string | undefined)[]): ListedMemory[] =>
+export const memoriesIn = (projects: (string | undefined)[], read = readMemories): ListedMemory[] =>
   [...new Map(projects.map((project) => [memoriesFileOf(project), project])).values()]
-    .flatMap((project) => readMemories(project).map((memory) => ({ ...memory, project })))
+    .flatMap((project) => read(project).map((memory) => ({ ...memory, project })))
     .sort(
       (a, b) =>
         Number(b.status === 'waiting') - Number(a.status === 'waiting') ||

@@ -1,11 +1,13 @@
 // Brings a fleet's result into the person's files, around whatever they did meanwhile.
 // Doing it again changes nothing, so one that was cut short is simply repeated.
-import { chmod, lstat, mkdir, readlink, rm, rmdir, symlink, writeFile } from 'node:fs/promises';
+
+import { chmod, lstat, readlink, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { undefinedIfMissing } from '../../core/failure.ts';
 import { isInside } from '../../core/paths.ts';
 import type { RecordingWorkspace } from '../../runtime/checkpoints.ts';
 import { mergeBytes } from '../../workspace/checkpoints/undo.ts';
+import { replaceEntry } from '../../workspace/drafts.ts';
 import { git } from '../../workspace/git.ts';
 import { type Change, changesIn } from '../../workspace/git-changes.ts';
 import { EXECUTABLE_MODE, LINK_MODE, type TreeEntry } from '../../workspace/git-tree.ts';
@@ -83,10 +85,9 @@ async function bring(
   if (!theirs || after?.mode === LINK_MODE || info?.isSymbolicLink()) {
     if (isThere || !isUntouched) return isThere;
     deeds.push(async () => {
+      if (theirs) return replaceEntry(path, theirs, after?.mode === LINK_MODE);
       await rm(path, { force: true });
-      if (!theirs) return removeEmptied(root, dirname(path));
-      await mkdir(dirname(path), { recursive: true });
-      return after?.mode === LINK_MODE ? symlink(String(theirs), path) : writeFile(path, theirs);
+      return removeEmptied(root, dirname(path));
     });
     return true;
   }

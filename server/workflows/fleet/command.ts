@@ -1,7 +1,9 @@
 // What follows `/fleet`.
-import { readFile } from 'node:fs/promises';
+
+import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { Failure, messageOf } from '../../core/failure.ts';
+import { formatBytes } from '../../core/text.ts';
 import { DEFAULT_CONCURRENCY, type FleetTask } from '../../protocol/fleet.ts';
 import type { TurnEnd } from '../../protocol/log.ts';
 import type { Conduct } from '../../runtime/conduct.ts';
@@ -25,12 +27,18 @@ export interface FleetFlags {
   detach?: boolean;
 }
 
+const LARGEST_PLAN = 16 * 1024 * 1024;
+
 const usage = (message: string): Failure => new Failure({ code: 'usage', message, hint: USAGE });
 
 async function readTasks(root: string, name: string): Promise<FleetTask[]> {
-  const bytes = await readFile(resolve(root, name)).catch((error) => {
+  const path = resolve(root, name);
+  const cannotRead = (error: unknown): never => {
     throw usage(`The plan can't be read: ${messageOf(error)}`);
-  });
+  };
+  if ((await stat(path).catch(cannotRead)).size > LARGEST_PLAN)
+    throw usage(`${name} is over the limit of ${formatBytes(LARGEST_PLAN)}.`);
+  const bytes = await readFile(path).catch(cannotRead);
   return tasksInFile(name, (await decodeText(bytes))?.text ?? '');
 }
 

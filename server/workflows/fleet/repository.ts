@@ -2,7 +2,7 @@
 import { cp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Failure, undefinedIfMissing } from '../../core/failure.ts';
-import { TEMPLATE } from '../../policy/built-in.ts';
+import { mayHoldSecrets } from '../../policy/built-in.ts';
 import type { FleetState } from '../../protocol/fleet.ts';
 import { git, recordsOf } from '../../workspace/git.ts';
 import { type GitFolders, gitFoldersOf } from '../../workspace/git-folders.ts';
@@ -24,8 +24,6 @@ const PLAIN = [
   'core.splitIndex=false',
   'submodule.recurse=false',
 ].flatMap((setting) => ['-c', setting]);
-
-const ENV_FILES = ['**/.env', '**/.env.*'];
 
 export async function gitIn(cwd: string, args: string[], env = {}): Promise<string> {
   return (await git([...PLAIN, ...args], { cwd, env: { ...AUTHOR, ...env } })).toString().trim();
@@ -125,15 +123,10 @@ export async function commitIndex(
   ]);
 }
 
-/** No key goes in, staged or not, since a branch that is kept may be pushed one day. Templates do. */
-async function stageEnvFiles(cwd: string, env: Record<string, string>): Promise<void> {
-  const globs = ENV_FILES.map((glob) => `:(glob)${glob}`);
-  const list = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--', ...globs];
-  const { templates, keys } = Object.groupBy(recordsOf(await git(list, { cwd, env })), (path) =>
-    TEMPLATE.test(path) ? 'templates' : 'keys',
-  );
-  if (templates) await gitIn(cwd, ['update-index', '--add', '--remove', '--', ...templates], env);
-  if (keys) await gitIn(cwd, ['--literal-pathspecs', 'reset', '--quiet', '--', ...keys], env);
+/** The `.env` files and private keys that git would add, or has been told to. */
+async function keyFilesIn(cwd: string, env: Record<string, string>): Promise<string[]> {
+  const list = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
+  return recordsOf(await git(list, { cwd, env })).filter(mayHoldSecrets);
 }
 
 /** The person's present state, uncommitted work included, through a copy of their index. */
@@ -143,14 +136,19 @@ export async function snapshot({ top, own }: GitFolders, scratch: string): Promi
   // Git tells which entries it can trust by the index's own time.
   await cp(join(own, 'index'), index, { preserveTimestamps: true }).catch(undefinedIfMissing);
   const env = { GIT_INDEX_FILE: index };
-  // Status 1 is for what it passed over, such as a file that can't be read.
-  const add = [...PLAIN, 'add', '--all', '--ignore-errors', '--', '.'];
-  add.push(...ENV_FILES.map((glob) => `:(exclude,glob)${glob}`));
-  const [head] = await Promise.all([
-    commitOf(top, 'HEAD'),
-    git(add, { cwd: top, env, accepts: (status) => status === 1 }),
-  ]);
-  await stageEnvFiles(top, env);
+  const [head, keys] = await Promise.all([commitOf(top, 'HEAD'), keyFilesIn(top, env)]);
+  const withPaths = (args: string[], paths: string[]): Promise<Buffer> =>
+    git([...PLAIN, ...args, '--pathspec-from-file=-', '--pathspec-file-nul'], {
+      cwd: top,
+      env,
+      input: paths.join('\0'),
+      // Status 1 is for what it passed over, such as a file that can't be read.
+      accepts: (status) => status === 1 && args[0] === 'add',
+    });
+  // No key goes in, staged or not, since a branch that is kept may be pushed one day.
+  const spared = keys.map((path) => `:(exclude,literal)${path}`);
+  await withPaths(['add', '--all', '--ignore-errors'], ['.', ...spared]);
+  if (keys.length > 0) await withPaths(['--literal-pathspecs', 'reset', '--quiet'], keys);
   const commit = await commitIndex(
     top,
     head ? [head] : [],

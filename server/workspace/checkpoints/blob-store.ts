@@ -1,8 +1,10 @@
 // The contents of files before and after the agent changed them, by their SHA-256.
-import { existsSync, mkdirSync, renameSync, utimesSync, writeFileSync } from 'node:fs';
+
+import { existsSync, mkdirSync, utimesSync } from 'node:fs';
 import { readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { undefinedIfMissing } from '../../core/failure.ts';
+import { replaceSync } from '../drafts.ts';
 import { dataFolder, digestOf } from '../places.ts';
 
 const MOST_BYTES = 1024 * 1024 * 1024;
@@ -31,8 +33,7 @@ export class BlobStore {
       return id;
     }
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    writeFileSync(`${path}.${process.pid}`, bytes, { mode: 0o600 });
-    renameSync(`${path}.${process.pid}`, path);
+    replaceSync(path, bytes);
     this.addedBytes += bytes.length;
     return id;
   }

@@ -1,11 +1,13 @@
 // Works out what undoing some changes would do to each file, keeping what others did since.
-import { chmod, lstat, mkdir, readlink, rm, rmdir, symlink, writeFile } from 'node:fs/promises';
+
+import { chmod, lstat, readlink, rm, rmdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { undefinedIfMissing } from '../../core/failure.ts';
 import { isInside } from '../../core/paths.ts';
 import type { Workspace } from '../../core/workspace.ts';
 import type { FileChange, FileState } from '../../protocol/log.ts';
 import type { RewindFile } from '../../protocol/rewind.ts';
+import { replaceEntry } from '../drafts.ts';
 import { git } from '../git.ts';
 import { realPath } from '../real-path.ts';
 import { tempFolder } from '../temp-folder.ts';
@@ -112,9 +114,8 @@ export async function applyUndo(
   workspace: Workspace,
   { path, current, wanted }: FileUndo,
 ): Promise<void> {
-  if (current && (!wanted || wanted.kind === 'link' || current.kind === 'link'))
-    await rm(path, { force: true });
   if (!wanted) {
+    if (current) await rm(path, { force: true });
     // Removing a folder that still holds anything fails, which ends this.
     for (
       let folder = dirname(path);
@@ -130,10 +131,10 @@ export async function applyUndo(
         return;
     }
   } else if (wanted.kind === 'link') {
-    await mkdir(dirname(path), { recursive: true });
-    await symlink(wanted.bytes, path);
+    await replaceEntry(path, wanted.bytes, true);
   } else {
-    await workspace.write(path, wanted.bytes, current?.bytes);
+    if (current?.kind === 'link') await replaceEntry(path, wanted.bytes, false);
+    else await workspace.write(path, wanted.bytes, current?.bytes);
     if (wanted.kind === current?.kind) return;
     const { mode } = await lstat(path);
     await chmod(path, wanted.kind ? mode | ((mode & 0o444) >> 2) : mode & ~0o111);
