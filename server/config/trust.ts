@@ -8,6 +8,7 @@ import { displayPath } from '../core/paths.ts';
 import { withLock } from '../workspace/lock.ts';
 import { dataFolder, digestOf, userFolder } from '../workspace/places.ts';
 import { safeWrite } from '../workspace/safe-write.ts';
+import { refuseNewer } from '../workspace/stored-format.ts';
 import type { Settings } from './generated/settings.js';
 import { isSecretName } from './keys.ts';
 import type { Layer } from './layers.ts';
@@ -33,8 +34,9 @@ const trustFile = (project?: string): string =>
 function readRecord(file: string): { folder: boolean; approved: string[] } {
   try {
     if (existsSync(file)) {
-      const { folder, approved } = JSON.parse(readFileSync(file, 'utf8'));
-      return { folder: folder === true, approved: [...approved] };
+      const { format, folder, approved } = JSON.parse(readFileSync(file, 'utf8'));
+      // A later format may mean less by these fields, so it approves nothing.
+      if (format === TRUST_FORMAT) return { folder: folder === true, approved: [...approved] };
     }
   } catch {
     // A damaged record approves nothing, and approving again replaces it.
@@ -49,6 +51,7 @@ async function extendRecord(
 ): Promise<void> {
   await mkdir(dirname(file), { recursive: true, mode: 0o700 });
   await withLock(`${file}.lock`, async () => {
+    refuseNewer(file, TRUST_FORMAT);
     const before = readRecord(file);
     const approved = [...new Set([...before.approved, ...items.map(({ digest }) => digest)])];
     const record = { format: TRUST_FORMAT, folder: before.folder || trustsFolder, approved };

@@ -13,6 +13,7 @@ const MANIFEST = 'imports/local-shop/1-c390f83158.json';
 /** Each file, and what would write it. */
 const CASES = [
   ['a conversation', ({ data }) => join(data, 'conversations/chat.jsonl'), '--resume chat hello'],
+  ['trust', ({ data }) => join(data, 'trust.json'), 'trust'],
   ['memories', ({ data }) => join(data, 'memories.json'), 'memory add more'],
   ['credentials', ({ user }) => join(user, 'credentials.json'), 'mcp logout notes'],
   ['steering state', ({ state }) => state, 'steering merge'],
