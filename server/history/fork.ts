@@ -28,7 +28,7 @@ export async function copyConversation(
     format: LOG_FORMAT,
     id: forkId,
     workspace: root,
-    title: shorten(`Fork of ${await titleOf(root, id)}`, LONGEST_TITLE),
+    title: shorten(`Fork of ${titleOf(root, id)}`, LONGEST_TITLE),
     time,
     copiedUpTo: copies.at(-1)?.id,
   };

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
-import { undefinedIfMissing } from '../core/failure.ts';
 import type { FoundConversation } from '../protocol/conversation-requests.ts';
 import type { Entry } from '../protocol/log.ts';
+import { parseLine } from './log-file.ts';
 import { listConversations, logPath, readConversation } from './store.ts';
 
 const LEAD = 20;
@@ -13,13 +13,30 @@ function wordsOf(entry: Entry): string[] {
   return entry.parts.flatMap((part) => (part.type === 'text' ? part.text : []));
 }
 
+/** The lines of a log that hold an entry of that type. Most of a log is others, and stays bytes. */
+function* entriesIn(log: Buffer, type: Entry['type']): Generator<Entry> {
+  const mark = `"type":"${type}"`;
+  for (let at = log.indexOf(mark); at >= 0; ) {
+    const end = log.indexOf('\n', at);
+    if (end < 0) return;
+    const entry = parseLine(log.toString('utf8', log.lastIndexOf('\n', at) + 1, end));
+    if (entry?.type === type) yield entry;
+    at = log.indexOf(mark, end);
+  }
+}
+
+async function messagesOf(root: string, id: string): Promise<Entry[]> {
+  const log = await readFile(logPath(root, id));
+  if (!entriesIn(log, 'rewind').next().done) return (await readConversation(root, id)).entries;
+  return [...entriesIn(log, 'user'), ...entriesIn(log, 'reply')].sort((a, b) => a.id - b.id);
+}
+
 async function excerptOf(root: string, id: string, wanted: string): Promise<string | undefined> {
-  // Most logs don't hold the words at all, and needn't be parsed.
-  const stored = await readFile(logPath(root, id), 'utf8').catch(undefinedIfMissing);
-  if (!stored?.toLowerCase().includes(JSON.stringify(wanted).slice(1, -1))) return undefined;
   // One log that can't be read must not hide the matches in the others.
-  const file = await readConversation(root, id).catch(() => undefined);
-  const text = file?.entries.flatMap(wordsOf).find((each) => each.toLowerCase().includes(wanted));
+  const texts = await messagesOf(root, id)
+    .then((messages) => messages.flatMap(wordsOf))
+    .catch(() => []);
+  const text = texts.find((each) => each.toLowerCase().includes(wanted));
   if (text === undefined) return undefined;
   const start = Math.max(text.toLowerCase().indexOf(wanted) - LEAD, 0);
   const excerpt = text.slice(start, start + EXCERPT_LENGTH).replaceAll(/\s+/g, ' ');

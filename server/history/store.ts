@@ -1,4 +1,5 @@
-import { open, readdir, readFile, rm, stat } from 'node:fs/promises';
+import { closeSync, existsSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Failure, undefinedIfMissing } from '../core/failure.ts';
 import { LONGEST_TITLE } from '../protocol/conversation-requests.ts';
@@ -32,14 +33,12 @@ export const crewConversationId = (): string => CREW_PREFIX + crypto.randomUUID(
 export async function conversationsByAge(root: string): Promise<{ id: string; time: number }[]> {
   const folder = conversationsFolder(root);
   const names = (await readdir(folder).catch(undefinedIfMissing)) ?? [];
-  const found = await Promise.all(
-    names
-      .filter((name) => name.endsWith(EXTENSION) && !name.startsWith(CREW_PREFIX))
-      .map(async (name) => ({
-        id: name.slice(0, -EXTENSION.length),
-        time: (await stat(join(folder, name))).mtimeMs,
-      })),
-  );
+  const found = names
+    .filter((name) => name.endsWith(EXTENSION) && !name.startsWith(CREW_PREFIX))
+    .flatMap((name) => {
+      const time = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs;
+      return time === undefined ? [] : { id: name.slice(0, -EXTENSION.length), time };
+    });
   return found.sort((a, b) => b.time - a.time);
 }
 
@@ -50,26 +49,24 @@ export const indexPath = (root: string): string => join(dataFolder(root), 'turns
 
 export const pagePath = (root: string, id: string): string => `${logPath(root, id)}.html`;
 
-export async function titleOf(root: string, id: string): Promise<string> {
-  const given = await readFile(titlePath(root, id), 'utf8').catch(undefinedIfMissing);
+/** Synchronous, because for a list of them the promises cost several times what the reads do. */
+export function titleOf(root: string, id: string): string {
+  const given = existsSync(titlePath(root, id)) && readFileSync(titlePath(root, id), 'utf8');
   if (given) return given;
-  const file = await open(logPath(root, id));
+  const descriptor = openSync(logPath(root, id), 'r');
   try {
-    const { buffer, bytesRead } = await file.read({ buffer: Buffer.alloc(LONGEST_HEADER) });
-    const header = parseLine(buffer.toString('utf8', 0, bytesRead).split('\n')[0] ?? '');
+    const start = Buffer.allocUnsafe(LONGEST_HEADER);
+    const [line = ''] = start.toString('utf8', 0, readSync(descriptor, start)).split('\n', 1);
+    const header = parseLine(line);
     return header?.type === 'header' ? header.title : 'Untitled';
   } finally {
-    await file.close();
+    closeSync(descriptor);
   }
 }
 
 export async function listConversations(root: string): Promise<ConversationSummary[]> {
-  const summaries: ConversationSummary[] = [];
-  // One at a time, because there can be more conversations than a process may have open files.
-  for (const { id, time } of await conversationsByAge(root)) {
-    summaries.push({ id, time, title: await titleOf(root, id) });
-  }
-  return summaries;
+  const conversations = await conversationsByAge(root);
+  return conversations.map(({ id, time }) => ({ id, time, title: titleOf(root, id) }));
 }
 
 export async function readConversation(root: string, id: string): Promise<LogFile> {

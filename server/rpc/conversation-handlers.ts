@@ -36,7 +36,7 @@ export function conversationHandlers(
     async 'oxagen/exportConversation'({ conversationId }, host) {
       const root = requireRoot(host);
       const { entries } = await readConversation(root, conversationId);
-      return { markdown: toMarkdown(await titleOf(root, conversationId), entries) };
+      return { markdown: toMarkdown(titleOf(root, conversationId), entries) };
     },
     async 'oxagen/sharePage'({ conversationId: id }, host) {
       const root = requireRoot(host);

@@ -36,7 +36,7 @@ export async function sharedPage(
           .replaceAll(root + sep, '')
           .replaceAll(homedir() + sep, `~${sep}`)
       : value;
-  const content = { title: await titleOf(root, id), blocks: blocksOf(entries) };
+  const content = { title: titleOf(root, id), blocks: blocksOf(entries) };
   const { title, blocks }: { title: string; blocks: Block[] } = JSON.parse(
     JSON.stringify(content, mask),
   );
