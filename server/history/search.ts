@@ -16,7 +16,7 @@ function wordsOf(entry: Entry): string[] {
 /** The lines of a log that hold an entry of that type. Most of a log is others, and stays bytes. */
 function* entriesIn(log: Buffer, type: Entry['type']): Generator<Entry> {
   const mark = `"type":"${type}"`;
-  for (let at = log.indexOf(mark); at >= 0; ) {
+  for (let at = log.indexOf(mark); at >= 0;) {
     const end = log.indexOf('\n', at);
     if (end < 0) return;
     const entry = parseLine(log.toString('utf8', log.lastIndexOf('\n', at) + 1, end));

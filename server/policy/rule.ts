@@ -25,7 +25,7 @@ export interface Rule extends RuleOrigin {
   tool: string;
   /** Absent when the rule covers every call of its tool. */
   pattern?: string;
-  /** Whether it is about such acts at all. Only an act's kind, tool and name matter here. */
+  /** Whether it is about such acts at all. Only an act's kind and tool matter, and an MCP tool's name. */
   concerns(act: Act): boolean;
   /** For an act that it concerns. */
   match(act: Act): Match;

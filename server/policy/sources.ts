@@ -29,7 +29,7 @@ export function listSource(rules: Rule[]): RuleSource {
         act.kind,
         act.tool,
         'implied' in act && act.implied,
-        'name' in act && act.name,
+        act.kind === 'mcp' && act.name,
       ].join();
       const relevant = concerned.get(sort) ?? rules.filter((rule) => rule.concerns(act));
       concerned.set(sort, relevant);

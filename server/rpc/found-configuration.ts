@@ -1,7 +1,6 @@
 // Which existing files an empty conversation would start from, whichever tool they were written for.
 import { existsSync } from 'node:fs';
 import { DEFINITION_KINDS, definitionPlaces } from '../config/places.ts';
-import { isInside } from '../core/paths.ts';
 import { count } from '../core/text.ts';
 import type { FoundConfiguration } from '../protocol/rpc.ts';
 import { startingInstructionFiles } from '../runtime/guidance.ts';
@@ -23,7 +22,7 @@ export async function foundConfiguration(setup: Setup): Promise<FoundConfigurati
   for (const kind of DEFINITION_KINDS) {
     const definitions = await setup.definitions(kind);
     for (const { path } of definitionPlaces(kind, folders, env)) {
-      const inside = definitions.filter(({ file }) => file && isInside(path, file.path));
+      const inside = definitions.filter(({ file }) => file?.place.path === path);
       if (inside.length > 0) note(path, count(inside.length, kind));
     }
   }
