@@ -84,7 +84,7 @@ const REFUSED = {
   'a loop’s stories': [
     {
       files: {
-        '.oxagen/prd.json': { userStories: many(3000, (n) => ({ id: `s${n}`, title: 'Go.' })) },
+        '.oxagen/prd.json': { stories: many(3000, (n) => ({ id: `s${n}`, title: 'Go.' })) },
       },
       args: ['--ralph'],
     },
