@@ -2,18 +2,20 @@ import assert from 'node:assert/strict';
 import { mkdirSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
-import { fleetWorld, write } from '../support/fleet.ts';
+import { DONE, fleetWorld, write } from '../support/fleet.ts';
 
 const POINTS = await fc.sample(fc.noBias(fc.integer({ min: 1, max: 36 })), {
   seed: 11,
   numRuns: 5,
 });
 const IDS = ['a', 'b', 'c', 'd', 'e'];
+/** As a model would, it makes again a call that the crash interrupted. */
+const writing = (id) => {
+  const step = write(`${id}.txt`, id);
+  return [step, ({ results }) => (/Oxagen stopped/.test(results.at(-1)) ? step : DONE)];
+};
 const TASKS = Object.fromEntries(
-  IDS.map((id) => [
-    id,
-    { steps: [write(`${id}.txt`, id)], dependsOn: id === 'e' ? ['a', 'b'] : undefined },
-  ]),
+  IDS.map((id) => [id, { steps: writing(id), dependsOn: id === 'e' ? ['a', 'b'] : undefined }]),
 );
 
 /** Kills it at that change to the repository or the project. False if it ended first. */

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { globSync, readFileSync } from 'node:fs';
+import { globSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { DONE, fleetWorld, write } from '../support/fleet.ts';
 import { startServer } from '../support/language-client.ts';
@@ -35,7 +35,7 @@ describe('a detached fleet', () => {
     reached.resolve = again.resolve;
     const watcher = place.start(['fleet', 'watch', fleetId]);
     await watcher.printed('stderr', /b: running/);
-    process.kill(Number(readFileSync(lock, 'utf8')), 'SIGKILL');
+    process.kill(Number.parseInt(readdirSync(lock)[0], 10), 'SIGKILL');
     await again.promise;
     killed.resolve();
     assert.equal((await watcher.done).code, 0);
