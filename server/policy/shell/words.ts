@@ -16,6 +16,7 @@ export interface WordContext {
 /** Quoted text is escaped, so that what is left of these is the shell's to expand. */
 const SPECIAL = /[\\*?[\]{},\s~]/g;
 const MOST_RESULTS = 5000;
+const MOST_CHARACTERS = 4_000_000;
 const MOST_ENTRIES = 50_000;
 
 const quote = (text: string): string => text.replace(SPECIAL, '\\$&');
@@ -88,6 +89,7 @@ function sequence(from: string, to: string): string[] {
 
 function expandBraces(text: string): string[] {
   const results: string[] = [];
+  let characters = 0;
   for (const waiting = [text]; waiting.length > 0;) {
     if (results.length + waiting.length > MOST_RESULTS) return [OPEN_HOLE];
     const word = waiting.shift() ?? '';
@@ -102,6 +104,8 @@ function expandBraces(text: string): string[] {
     const inner = word.slice(group.index + 1, end - 1);
     const choices =
       group[1] === undefined ? sequence(group[2] ?? '', group[3] ?? '') : inner.split(/(?<!\\),/);
+    characters += choices.length * word.length;
+    if (characters > MOST_CHARACTERS) return [OPEN_HOLE];
     waiting.unshift(
       ...choices.map((choice) => word.slice(0, group.index) + choice + word.slice(end)),
     );
