@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 import { on, once } from 'node:events';
 import { existsSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -81,7 +81,9 @@ export async function startCodeServer(options: CodeServerOptions): Promise<CodeS
   const password = randomBytes(12).toString('hex');
   const config = join(profile, 'config.yaml');
   const profileFlags = prepareProfile(profile);
-  writeFileSync(config, `auth: password\npassword: "${password}"\n`, { mode: 0o600 });
+  // Given the password itself, it runs Argon2 for every request. A random one needs no slow hash.
+  const hashed = hash('sha256', password);
+  writeFileSync(config, `auth: password\nhashed-password: "${hashed}"\n`, { mode: 0o600 });
 
   const [program, ...args] = launcher;
   args.push('--config', config, ...profileFlags);
