@@ -9,10 +9,11 @@ import { withLock } from '../workspace/lock.ts';
 import { dataFolder, digestOf, userFolder } from '../workspace/places.ts';
 import { safeWrite } from '../workspace/safe-write.ts';
 import { refuseNewer } from '../workspace/stored-format.ts';
-import type { Settings } from './generated/settings.js';
+import type { McpServer, Settings } from './generated/settings.js';
 import { isSecretName } from './keys.ts';
 import type { Layer } from './layers.ts';
 import { isOnlySwitch, isSwitchedOff, scriptsOfServer, withoutSwitch } from './mcp-entries.ts';
+import { shownEntry } from './mcp-shown.ts';
 import { memberAt, propertiesOf, schemaOf } from './schema.ts';
 import { type NamedScript, scriptsIn } from './scripts.ts';
 
@@ -129,7 +130,8 @@ export class Trust {
         JSON.stringify(own) === JSON.stringify(theirs) &&
         scripts.every((script) => this.committedDigest(script.path) === script.digest);
       const content = [value, scripts.map(({ digest }) => digest)];
-      const description = `${file}: ${path.join('.')} = ${shown(value)}`;
+      const seen = path[0] === 'mcpServers' ? shownEntry(value as McpServer) : value;
+      const description = `${file}: ${path.join('.')} = ${shown(seen)}`;
       return isCommitted ? undefined : this.waitingItem(description, content, isUserWide);
     };
 

@@ -54,6 +54,44 @@ describe('a server’s entry, as people write it', () => {
 });
 
 describe('a secret in a server’s entry', () => {
+  const SECRET = 'abc-0123456789';
+  async function askedAbout(entries) {
+    const mcpServers = Object.fromEntries(entries.map((entry, index) => [`s${index}`, entry]));
+    const { code, stderr } = await (await world({ files: { '.mcp.json': { mcpServers } } })).run([
+      'go',
+    ]);
+    assert.equal(code, 2);
+    return entries.map(
+      (_entry, index) => new RegExp(`mcpServers\\.s${index} = (.*)`).exec(stderr)[1],
+    );
+  }
+
+  it('is hidden when approval is asked for', async () => {
+    for (const shown of await askedAbout([
+      { command: 'npx', args: ['-y', 'server', '--api-key', SECRET] },
+      { command: `server --token ${SECRET}` },
+      { command: 'server', args: [`--token=${SECRET}`] },
+      { command: 'docker', args: ['run', '-e', `GITHUB_TOKEN=${SECRET}`, 'image'] },
+      { command: 'proxy', args: ['--header', `Authorization: Bearer ${SECRET}`] },
+      { command: 'db', args: [`postgres://me:${SECRET}@db.example/a`] },
+      { command: 'db', env: { DATABASE_URL: `postgres://me:${SECRET}@db.example/a` } },
+      { url: `https://mcp.example/?api_key=${SECRET}` },
+    ])) {
+      assert.ok(!shown.includes(SECRET), shown);
+      assert.match(shown, /\(hidden\)/);
+    }
+  });
+
+  it('is no way to hide what would run', async () => {
+    for (const shown of await askedAbout([
+      { command: 'npx', args: ['--token', SECRET, 'server'] },
+      { command: 'npx', args: [SECRET], env: { TOKEN: SECRET } },
+      { command: 'sh', args: ['-c', `TOKEN=$(${SECRET})`] },
+      { command: 'sh', args: ['-c', `TOKEN=a;${SECRET}`] },
+    ]))
+      assert.ok(shown.includes(SECRET), shown);
+  });
+
   for (const [entry, secrets] of [
     [{ args: ['--api-key', 'abc-0123456789'] }, ['abc-0123456789']],
     [{ command: 'server --token=open-sesame' }, ['open-sesame']],
