@@ -6,6 +6,7 @@ import type { FileState } from '../protocol/log.ts';
 import { checkpointFolder } from '../workspace/checkpoints/blob-store.ts';
 import { withLock } from '../workspace/lock.ts';
 import { safeWrite } from '../workspace/safe-write.ts';
+import { refuseNewer } from '../workspace/stored-format.ts';
 
 const FORMAT = 1;
 
@@ -96,6 +97,7 @@ export class ReviewStore {
   async save(): Promise<string[]> {
     await mkdir(dirname(this.path), { recursive: true, mode: 0o700 });
     return withLock(`${this.path}.lock`, async () => {
+      refuseNewer(this.path, FORMAT);
       const others = this.catchUp(true);
       const { files, withdrawn, notes } = this.state;
       const text = JSON.stringify({

@@ -10,6 +10,8 @@ import type { SearchHit, Visitor } from '../core/workspace.ts';
 const COMMON = ['--no-config', '--no-messages'];
 const PROJECT_FILES = ['--hidden', '--no-require-git', '--glob=!.git'];
 const LONGEST_LINE = 300;
+/** More than any caller shows. ripgrep holds back a file's matches until it has found them all. */
+const MOST_MATCHES_IN_FILE = 1000;
 
 let program: string | undefined;
 
@@ -96,6 +98,7 @@ export function searchFiles(
     ...PROJECT_FILES,
     ...shape,
     ...width,
+    `--max-count=${MOST_MATCHES_IN_FILE}`,
     '--engine=auto',
     '--regexp',
     pattern,

@@ -56,8 +56,12 @@ describe('a folder that names a local model', () => {
     const { panel } = editor;
     await editor.openPanel();
     const local = { baseUrl: `${host.model.url}/v1`, apiKey: host.model.key, models: ['tiny'] };
-    writeFiles(editor.folder, { '.oxagen/settings.json': { providers: { local } } });
-    await panel.problem.getByRole('listitem').filter({ hasText: host.model.url }).waitFor();
+    const save = () =>
+      writeFiles(editor.folder, { '.oxagen/settings.json': { providers: { local } } });
+    // Nothing tells when VS Code's file watcher has started.
+    const saving = setInterval(save, 500);
+    const listed = panel.problem.getByRole('listitem').filter({ hasText: host.model.url });
+    await listed.waitFor().finally(() => clearInterval(saving));
     await editor.screenshot('trust');
     await panel.button('Trust these settings').click();
 

@@ -4,7 +4,9 @@ import { join } from 'node:path';
 import { runtimeFolder } from '../../server/models/device/install-runtime.ts';
 import { startHub } from '../support/hub.ts';
 import { commit, gitIn } from '../support/importing.ts';
+import { startServer } from '../support/language-client.ts';
 import { afterTest } from '../support/oxagen.ts';
+import { call } from '../support/project.ts';
 import { atHome } from '../support/rules.ts';
 import { storedWorld } from '../support/stored-samples.ts';
 
@@ -35,6 +37,20 @@ function makeNewer(file) {
 }
 
 describe('a file from a later release', () => {
+  it('of changes under review is left alone by a turn that edits', async () => {
+    const place = await storedWorld();
+    const file = join(place.data, 'checkpoints/review.json');
+    const text = makeNewer(file);
+    place.model.play([call('write_file', { path: 'new.txt', content: 'x' }), { text: 'Done.' }]);
+    const server = await startServer(place);
+    await server.ask('review', { folders: [place.root] });
+    await server.ask('send', { conversationId: 'new', text: 'go', mode: 'auto-edit' });
+    assert.equal((await server.next('end')).status, 'complete');
+    const { problem } = await server.ask('decide', { verdict: 'keep' });
+    assert.match(problem.message, /review.json is from a later version/);
+    assert.deepEqual([place.read('new.txt'), readFileSync(file, 'utf8')], ['x', text]);
+  });
+
   for (const [name, fileIn, line] of CASES) {
     it(`of ${name} is named and left alone by oxagen ${line}`, async () => {
       const hub = await startHub({ 'tiny-Q8_0.gguf': Buffer.from('other weights') });
