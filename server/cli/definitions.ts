@@ -4,7 +4,7 @@ import { inEffect, loadDefinitions } from '../config/definitions/load.ts';
 import { openSteering } from '../config/steering/open.ts';
 import { createDefinition } from '../config/templates.ts';
 import { displayPath } from '../core/paths.ts';
-import { shorten } from '../core/text.ts';
+import { oneLine } from '../core/text.ts';
 import type { DefinitionKind } from '../protocol/configuration.ts';
 import { loadSetup } from '../runtime/setup.ts';
 import { projectFolders } from '../workspace/places.ts';
@@ -37,7 +37,7 @@ async function list(kind: DefinitionKind, args: Arguments): Promise<void> {
     summaries.map(({ name, file, description, error }) => [
       name,
       file ?? 'built in',
-      error ? `Broken: ${error}` : shorten(description.replace(/\s+/g, ' '), 100),
+      error ? `Broken: ${error}` : oneLine(description, 100),
     ]),
   );
 }

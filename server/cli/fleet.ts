@@ -1,6 +1,6 @@
 // `oxagen fleet`: supervises this folder's fleets, whichever process runs them.
 import { setTimeout as delay } from 'node:timers/promises';
-import { count, shorten } from '../core/text.ts';
+import { count, oneLine } from '../core/text.ts';
 import { type FleetState, type TaskState, totalCost } from '../protocol/fleet.ts';
 import { reportOf } from '../workflows/fleet/report.ts';
 import { fleetNamed, listFleets, sendOrder } from '../workflows/fleet/store.ts';
@@ -22,20 +22,20 @@ type Action = (root: string, args: Arguments, report: Report) => Promise<number>
 
 const dollars = (cost: number | null | undefined): string =>
   cost === null ? 'unknown' : `$${(cost ?? 0).toFixed(2)}`;
-const oneLine = (text: string): string => shorten(text.replace(/\s+/g, ' '), 60);
+const brief = (text: string): string => oneLine(text, 60);
 
 const taskRow = ({ id, status, model = '', costUsd, branch, prompt }: TaskState): string[] => [
   id,
   status,
   model,
   dollars(costUsd),
-  branch ?? oneLine(prompt),
+  branch ?? brief(prompt),
 ];
 
 function fleetRow(fleet: FleetState): string[] {
   const { id, status, tasks, goal } = fleet;
   const done = tasks.filter((task) => task.status === 'done').length;
-  return [id, status, `${done}/${tasks.length}`, dollars(totalCost(fleet)), oneLine(goal)];
+  return [id, status, `${done}/${tasks.length}`, dollars(totalCost(fleet)), brief(goal)];
 }
 
 function order(

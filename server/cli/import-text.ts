@@ -1,10 +1,10 @@
 // A scan, and what came of it, as the terminal shows them.
-import { count, shorten } from '../core/text.ts';
+import { count, oneLine } from '../core/text.ts';
 import type { ImportItem, Scan, ScannedFile } from '../protocol/import.ts';
 import { type Cleanup, type Progress, type Proposal, tokensOf } from '../protocol/steering.ts';
 import { printLines, printTable } from './output.ts';
 
-const oneLine = (text: string): string => shorten(text.replace(/\s+/g, ' '), 100);
+const brief = (text: string): string => oneLine(text, 100);
 
 function itemLine({ selected, line, type, kind, force, load, label, reason }: ImportItem): string {
   const what = kind ? `${kind}, ${force}, ${load}` : type;
@@ -13,7 +13,7 @@ function itemLine({ selected, line, type, kind, force, load, label, reason }: Im
 
 function printDetail({ path, items, leftOut }: ScannedFile): void {
   const omitted = leftOut.map(
-    ({ line, text, reason }) => `   -  ${line}: ${oneLine(text)}: ${reason}`,
+    ({ line, text, reason }) => `   -  ${line}: ${brief(text)}: ${reason}`,
   );
   printLines(['', path, ...items.map(itemLine), ...omitted]);
 }

@@ -1,7 +1,7 @@
 import type { McpServer as Entry } from '../config/generated/settings.js';
 import { Failure } from '../core/failure.ts';
 import { displayPath } from '../core/paths.ts';
-import { count, shorten } from '../core/text.ts';
+import { count, oneLine } from '../core/text.ts';
 import { closeServers } from '../mcp/pool.ts';
 import type { McpServerSummary } from '../protocol/mcp-requests.ts';
 import {
@@ -26,8 +26,6 @@ const TRANSPORTS = ['stdio', 'http', 'streamable-http', 'sse', 'websocket'] as c
 
 type Place = Host & { root: string };
 type Action = (name: string, host: Place, args: Arguments) => Promise<void>;
-
-const oneLine = (text: string, limit: number): string => shorten(text.replace(/\s+/g, ' '), limit);
 
 function stateOf({ name, status, error, tools, prompts }: McpServerSummary): string {
   if (status === 'needs_auth') return `Run: oxagen mcp login ${JSON.stringify(name)}`;

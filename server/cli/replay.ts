@@ -1,4 +1,4 @@
-import { shorten } from '../core/text.ts';
+import { oneLine } from '../core/text.ts';
 import { listTurns } from '../history/turn-index.ts';
 import { formatUsd, NO_MESSAGE } from '../protocol/replay-text.ts';
 import { type Arguments, usageFailure } from './arguments.ts';
@@ -32,7 +32,7 @@ function list(root: string, { words: [wanted], json, resume }: Arguments): void 
       status,
       formatUsd(costUsd),
       model,
-      shorten(prompt.replace(/\s+/g, ' ') || NO_MESSAGE, 70),
+      oneLine(prompt || NO_MESSAGE, 70),
     ]),
   );
   if (all.length === 0) printLines(['No turn has been recorded here.']);

@@ -1,4 +1,4 @@
-import { shorten } from '../core/text.ts';
+import { oneLine, shorten } from '../core/text.ts';
 import { unwrapped } from '../history/nested.ts';
 import { describeVerdict, type Verdict } from '../protocol/engine.ts';
 import { describeCall, describeSwitch, type TurnEvent } from '../protocol/events.ts';
@@ -109,7 +109,7 @@ export class Report {
     const call = 'callId' in event && this.calls.get(event.callId);
     if (!call) return undefined;
     const { verb, subject } = describeCall(call);
-    const title = `${verb} ${shorten(subject.replace(/\s+/g, ' '), 100)}`;
+    const title = `${verb} ${oneLine(subject, 100)}`;
     // A command or a subagent can take long, so it is announced as well as reported.
     if (event.type === 'tool-start' && ['command', 'task'].includes(event.preview.kind))
       return `> ${title}`;

@@ -1,6 +1,6 @@
 import { placeOf } from '../config/places.ts';
 import { displayPath } from '../core/paths.ts';
-import { count } from '../core/text.ts';
+import { count, oneLine } from '../core/text.ts';
 import { Folders } from '../language/subject.ts';
 import { checkFiles, configurationFiles, validationOf } from '../language/validate.ts';
 import { type Arguments, usageFailure } from './arguments.ts';
@@ -28,7 +28,7 @@ export async function validate(args: Arguments, what: 'settings' | 'everything')
     printLines([
       ...problems.map(
         ({ file, line, column, severity, code, message }) =>
-          `${file}:${line}:${column}: ${severity}: ${message.replace(/\s+/g, ' ')} [${code}]`,
+          `${file}:${line}:${column}: ${severity}: ${oneLine(message)} [${code}]`,
       ),
       `${count(files, 'file')} checked: ${count(total('error'), 'error')}, ${count(total('warning'), 'warning')}.`,
     ]);

@@ -28,12 +28,6 @@ export function inheritedBy(higher: McpServer, lower: McpServer): McpServer {
     : withoutSwitch(lower);
 }
 
-/** Quotes group words, and nothing else is special: there is no shell. */
-export function splitCommand(line: string): string[] {
-  const words = line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
-  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
-}
-
 export const withHome = (path: string): string => path.replace(/^~(?=$|[\\/])/, homedir);
 
 /** `folder` is the one that the entry's file configures. */

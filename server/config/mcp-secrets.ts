@@ -1,8 +1,7 @@
 // The secrets in a server's entry, wherever its kind of server wants them written.
-import { isRecord } from '../core/text.ts';
+import { isRecord, splitWords } from '../core/text.ts';
 import type { McpServer } from './generated/settings.js';
 import { isSecretName, looksRandom } from './keys.ts';
-import { splitCommand } from './mcp-entries.ts';
 
 type Named = [name: string, value: unknown];
 
@@ -15,7 +14,7 @@ const NOT_A_SECRET = /^([-/~.]|\w:\\)|\$\{|\{env:|\s/;
 const ANY_KIND_OF_KEY = /(?<!(api|access|secret|private)[-_]?)key$/i;
 
 function inArguments({ command = [], args }: McpServer): Named[] {
-  const words = [typeof command === 'string' ? splitCommand(command) : command, args ?? []]
+  const words = [typeof command === 'string' ? splitWords(command) : command, args ?? []]
     .flat()
     .map(String);
   return words.flatMap((word, index): Named[] => {

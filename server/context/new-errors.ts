@@ -1,5 +1,5 @@
 // Errors that an edit caused go back to the model, whichever language server found them.
-import { count, shorten } from '../core/text.ts';
+import { count, firstFew, shorten } from '../core/text.ts';
 import type { EntryBody } from '../protocol/log.ts';
 import type { EditorError } from '../protocol/review-requests.ts';
 
@@ -7,8 +7,7 @@ const MOST_LISTED = 20;
 const LONGEST_ERROR = 400;
 
 export function listed(items: string[], separator: string): string {
-  const more = items.length > MOST_LISTED ? [`and ${items.length - MOST_LISTED} more`] : [];
-  return [...items.slice(0, MOST_LISTED), ...more].join(separator);
+  return firstFew(items, MOST_LISTED).join(separator);
 }
 
 /** An error that has only moved to another line is not new. */

@@ -8,6 +8,15 @@ export function shorten(text: string, limit: number): string {
   return text.length > limit ? `${startOf(text, limit - 1)}…` : text;
 }
 
+export function oneLine(text: string, limit = Infinity): string {
+  return shorten(text.replace(/\s+/g, ' '), limit);
+}
+
+/** The first `most`, and then "and 3 more" if there are others. */
+export function firstFew(items: string[], most: number): string[] {
+  return items.length > most ? [...items.slice(0, most), `and ${items.length - most} more`] : items;
+}
+
 /** Keeps the start, and more of the end, where output has its result. */
 export function cutMiddle(text: string, limit: number): string {
   if (text.length <= limit) return text;
@@ -25,6 +34,21 @@ export function formatBytes(bytes: number): string {
   if (bytes < 1024 * 1024) return `${Math.round(bytes / 1024)} KB`;
   return `${Math.round(bytes / (1024 * 1024))} MB`;
 }
+
+/** A command line without a shell: quotes group words, and nothing else is special. */
+export function splitWords(line: string): string[] {
+  const words = line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
+}
+
+/** VS Code's Node has no `RegExp.escape`. */
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+/** An order that is the same in every locale. */
+export const byCodeUnit = (a: string, b: string): number => Number(a > b) - Number(a < b);
+
+/** Without the brackets of an IPv6 address. */
+export const bareHost = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '');
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);

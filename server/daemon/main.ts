@@ -1,7 +1,7 @@
 // The daemon's process. `startDaemon` runs it in the daemon's folder, while holding the lock.
 import { randomBytes } from 'node:crypto';
 import { once, setMaxListeners } from 'node:events';
-import { chmodSync, globSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, globSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import { version } from '../../package.json';
@@ -12,6 +12,7 @@ import {
   recordFile,
   thisBuild,
 } from '../workspace/daemon/record.ts';
+import { replaceSync } from '../workspace/drafts.ts';
 import { servedFolders } from './graph.ts';
 import { type Caller, serve } from './serve.ts';
 import { SERVICES } from './services.ts';
@@ -71,9 +72,7 @@ async function main(): Promise<void> {
   for (const stale of globSync('*.sock')) rmSync(stale, { force: true });
   await once(server.listen({ path: record.socket }), 'listening');
   if (!isWindows) chmodSync(record.socket, 0o600);
-  const draft = `${recordFile()}.${process.pid}`;
-  writeFileSync(draft, JSON.stringify({ format: 1, ...record }), { mode: 0o600 });
-  renameSync(draft, recordFile());
+  replaceSync(recordFile(), JSON.stringify({ format: 1, ...record }));
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, stop);
   process.send?.('ready', () => {});
 }

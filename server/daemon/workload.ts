@@ -1,6 +1,6 @@
 // What keeps the daemon alive.
 
-export const IDLE_MS = 30 * 60_000;
+const IDLE_MS = 30 * 60_000;
 
 export class Workload {
   private readonly running = new Map<Promise<unknown>, string | undefined>();

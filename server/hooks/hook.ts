@@ -1,5 +1,6 @@
 // One shape for the hooks of every dialect.
 
+import { splitWords } from '../core/text.ts';
 import { namesTool, TOOL_NAMES } from '../policy/tool-names.ts';
 import { matchesWildcard } from '../policy/wildcard.ts';
 import type { Dialect } from '../protocol/configuration.ts';
@@ -59,12 +60,6 @@ function timeoutOf({ timeout, timeoutMs }: Handler, dialect: Dialect, event: str
   if (dialect !== 'claude')
     return timeoutMs ?? (dialect === 'oculus' ? timeout : undefined) ?? 60_000;
   return 1000 * (timeout ?? (event === 'UserPromptSubmit' ? 30 : 600));
-}
-
-function splitWords(command: string): string[] {
-  return (command.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) =>
-    word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'),
-  );
 }
 
 /** The settings were checked against their schema. Handlers that aren't commands go to `skip`. */

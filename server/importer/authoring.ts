@@ -10,7 +10,7 @@ import {
 } from '../config/steering/record-fields.ts';
 import { Failure } from '../core/failure.ts';
 import { holdsKey } from '../core/likely-secrets.ts';
-import { shorten } from '../core/text.ts';
+import { oneLine, shorten } from '../core/text.ts';
 import { type Proposal, SKILL_NAME } from '../protocol/steering.ts';
 import type { MemoryPlace, SkillDraft } from '../protocol/steering-requests.ts';
 import { findMemory } from '../runtime/memory/manage.ts';
@@ -32,8 +32,6 @@ function refuseKeys(text: string): void {
   if (holdsKey(text))
     throw refusal('The text seems to hold a key.', 'A key must stay out of git. Take it out.');
 }
-
-const oneLine = (text: string): string => text.replaceAll(/\s+/g, ' ').trim();
 
 function scopeOf(project: string | undefined): Pick<RecordFields, 'scope' | 'repos'> {
   if (project === undefined) return { scope: 'workspace' };
@@ -128,7 +126,7 @@ function freeLineage(records: PublishedRecord[], wanted: string): string {
 
 export async function writeSkill(steering: Steering, typed: SkillDraft): Promise<Proposal> {
   const name = typed.name.trim();
-  const description = oneLine(typed.description);
+  const description = oneLine(typed.description.trim());
   const procedure = typed.procedure.replaceAll(/\r\n?/g, '\n').trim();
   checkSkill({ ...typed, name, description, procedure });
 

@@ -1,6 +1,6 @@
 // Applies a person's choices to what was scanned.
 import { Failure } from '../core/failure.ts';
-import { count } from '../core/text.ts';
+import { count, firstFew } from '../core/text.ts';
 import type { FileChoice, ImportItem, ItemChoice } from '../protocol/import.ts';
 import { forcesOf, LOADS, RECORD_KINDS } from '../protocol/steering.ts';
 import type { Draft } from './files/draft.ts';
@@ -19,10 +19,7 @@ export interface Decision {
   replaces: Map<Draft, string>;
 }
 
-function named(entries: string[]): string {
-  const more = entries.length > MOST_NAMED ? [`and ${entries.length - MOST_NAMED} more`] : [];
-  return [...entries.slice(0, MOST_NAMED), ...more].join('\n');
-}
+const named = (entries: string[]): string => firstFew(entries, MOST_NAMED).join('\n');
 
 function edited(item: ImportItem, choice: ItemChoice): ImportItem {
   if (item.type === 'policy' || item.type === 'server') return item;

@@ -1,5 +1,7 @@
 // What the steering PR and the cleanup PR say.
-import { count, shorten } from '../core/text.ts';
+
+import { codeSpan } from '../core/markdown.ts';
+import { count, firstFew, oneLine } from '../core/text.ts';
 import type { Cleanup } from '../protocol/steering.ts';
 import type { FilePlan } from './plan.ts';
 
@@ -7,21 +9,13 @@ export const CLEANUP_TITLE = 'Remove agent configuration imported into the steer
 const MOST_ROWS = 300;
 
 /** As code, a file's text can mention no one and start no markup. */
-function code(text: string): string {
-  const line = shorten(text.replace(/\s+/g, ' '), 120);
-  const fence = '`'.repeat(
-    Math.max(0, ...(line.match(/`+/g) ?? []).map(({ length }) => length)) + 1,
-  );
-  return fence.length > 1 ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
-}
+const code = (text: string): string => codeSpan(oneLine(text, 120));
 
 /** Our own sentences quote names from files too. */
-const sentence = (text: string): string =>
-  text.replace(/\s+/g, ' ').replace(/[@<[`]/g, '\\$&\u200B');
+const sentence = (text: string): string => oneLine(text).replace(/[@<[`]/g, '\\$&\u200B');
 
 function section(title: string, rows: string[]): string {
-  const more = rows.length > MOST_ROWS ? [`and ${rows.length - MOST_ROWS} more`] : [];
-  const shown = [...rows.slice(0, MOST_ROWS), ...more].map((row) => `- ${row}\n`);
+  const shown = firstFew(rows, MOST_ROWS).map((row) => `- ${row}\n`);
   return rows.length > 0 ? `## ${title}\n\n${shown.join('')}\n` : '';
 }
 

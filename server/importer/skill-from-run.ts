@@ -1,6 +1,8 @@
 // A first draft of a skill, from what a past turn did. No model is asked.
+
+import { codeSpan, fenceFor } from '../core/markdown.ts';
 import { displayPath } from '../core/paths.ts';
-import { shorten } from '../core/text.ts';
+import { oneLine } from '../core/text.ts';
 import { readTurn } from '../history/recorded-turn.ts';
 import type { Entry, Preview } from '../protocol/log.ts';
 import type { SkillDraft } from '../protocol/steering-requests.ts';
@@ -9,14 +11,11 @@ const MOST_STEPS = 50;
 const NAME_WORDS = 5;
 const LONGEST_QUOTE = 300;
 
-const oneLine = (text: string): string =>
-  shorten(text.replaceAll(/\s+/g, ' ').trim(), LONGEST_QUOTE);
+const brief = (text: string): string => oneLine(text.trim(), LONGEST_QUOTE);
 
 function code(text: string): string {
-  const longest = Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length));
-  const ticks = '`'.repeat(longest + 1);
-  if (!text.includes('\n')) return longest > 0 ? `${ticks} ${text} ${ticks}` : `\`${text}\``;
-  const fence = ticks.padEnd(3, '`');
+  if (!text.includes('\n')) return codeSpan(text);
+  const fence = fenceFor(text, 3);
   return `this:\n${fence}\n${text}\n${fence}\n`.replaceAll('\n', '\n    ');
 }
 
@@ -33,7 +32,7 @@ function stepOf(root: string, preview: Preview): string | undefined {
     case 'mcp':
       return preview.server && `Call ${code(preview.tool)} on the MCP server ${preview.server}`;
     case 'task':
-      return `Ask the ${preview.agent} subagent: ${oneLine(preview.prompt)}`;
+      return `Ask the ${preview.agent} subagent: ${brief(preview.prompt)}`;
     case 'skill':
       return `Use the skill ${preview.name}`;
     default:
@@ -68,7 +67,7 @@ export async function draftFromRun(root: string, turn: string): Promise<SkillDra
   ];
   return {
     name: (prompt.toLowerCase().match(/[a-z0-9]+/g) ?? []).slice(0, NAME_WORDS).join('-'),
-    description: `Use for a task like: ${oneLine(prompt)}`,
+    description: `Use for a task like: ${brief(prompt)}`,
     procedure: parts.join('\n\n'),
     tools: '',
     project: root,

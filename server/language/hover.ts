@@ -3,8 +3,9 @@ import { masked } from '../config/configuration.ts';
 import type { KeyPath, Range } from '../config/document.ts';
 import { layersSetting } from '../config/layers.ts';
 import { memberAt, schemaAt } from '../config/schema.ts';
+import { codeSpan } from '../core/markdown.ts';
 import { displayPath } from '../core/paths.ts';
-import { shorten } from '../core/text.ts';
+import { oneLine } from '../core/text.ts';
 import { describeOrigin } from '../protocol/configuration.ts';
 import { slugOf } from '../protocol/model-names.ts';
 import { winnerOver } from './checks/definitions.ts';
@@ -14,12 +15,7 @@ import { agentNames } from './names.ts';
 import type { ConfigSubject } from './subject.ts';
 
 /** Text from a file stays text in Markdown. */
-function code(text: string): string {
-  const line = shorten(text.replace(/\s+/g, ' '), 600);
-  const longestRun = Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length));
-  const fence = '`'.repeat(longestRun + 1);
-  return longestRun > 0 ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
-}
+const code = (text: string): string => codeSpan(oneLine(text, 600));
 
 const WIDENING = /^(permissions\.(allow|defaultMode|additionalDirectories)|dangerouslySkip)/;
 

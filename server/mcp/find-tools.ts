@@ -1,5 +1,5 @@
 // Stands in for a catalogue that is too large to send with every request.
-import { count, shorten } from '../core/text.ts';
+import { count, oneLine, shorten } from '../core/text.ts';
 import { type Tool, ToolError } from '../core/tool.ts';
 import type { McpTool } from './tool.ts';
 
@@ -53,9 +53,7 @@ function serversOf(tools: McpTool[]): string {
 }
 
 function report(loaded: McpTool[], others: McpTool[]): string {
-  const lines = loaded.map(
-    ({ name, description }) => `${name}: ${shorten(description.replace(/\s+/g, ' '), 200)}`,
-  );
+  const lines = loaded.map(({ name, description }) => `${name}: ${oneLine(description, 200)}`);
   const names = others.slice(0, MOST_NAMED).map(({ name }) => name);
   const more = `${others.length} more match. Search for one by name to load it: ${names.join(', ')}`;
   return ['You can now call these:', ...lines, ...(others.length > 0 ? [more] : [])].join('\n');

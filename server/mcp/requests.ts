@@ -6,12 +6,10 @@ import {
   type RequestOptions,
   UrlElicitationRequiredError,
 } from '@modelcontextprotocol/client';
+import { LONGEST_TIMER_MS } from '../core/duration.ts';
 import type { CallContext } from '../core/tool.ts';
 import type { Form } from '../protocol/form.ts';
 import { formOf, resultOfAnswer } from './form.ts';
-
-/** The SDK's own limit can't be paused, so it is put as far off as a timer allows. */
-const NEVER_MS = 2 ** 31 - 1;
 
 interface OpenRequest {
   context: Partial<CallContext>;
@@ -47,11 +45,12 @@ export class Requests {
     const silence = `It sent nothing for ${this.timeoutMs / 1000} s, so the request was cancelled.`;
     const timer = setTimeout(
       () => this.isAsking || controller.abort(silence),
-      Math.min(this.timeoutMs, NEVER_MS),
+      Math.min(this.timeoutMs, LONGEST_TIMER_MS),
     );
     const options: RequestOptions = {
       signal: controller.signal,
-      timeout: NEVER_MS,
+      // The SDK's own limit can't be paused, so it is put as far off as a timer allows.
+      timeout: LONGEST_TIMER_MS,
       onprogress: (progress) => {
         timer.refresh();
         // Output would take the place of the form.

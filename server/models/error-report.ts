@@ -1,4 +1,6 @@
 // What a provider said when it failed, from whichever shape its server and its client gave that.
+
+import { millisecondsOf } from '../core/duration.ts';
 import { isRecord, shorten } from '../core/text.ts';
 
 type Link = Record<string, unknown>;
@@ -15,8 +17,6 @@ export interface ErrorReport {
   /** How long it asked us to wait. */
   retryAfterMs?: number;
 }
-
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 
 export function chainOf(error: unknown): Link[] {
   const chain: Link[] = [];
@@ -48,11 +48,7 @@ function messageIn(value: unknown, depth = 0): string | undefined {
 /** Google gives the wait in the body, and so does OpenAI inside a stream, as in `1m2.5s`. */
 function waitIn(whole: string): number {
   const written = /(?:"retryDelay":\s*"|try again in )((?:[\d.]+(?:ms|[smh]))+)\b/.exec(whole)?.[1];
-  if (!written) return Number.NaN;
-  return [...written.matchAll(/([\d.]+)(ms|[smh])/g)].reduce(
-    (sum, [, amount, unit = '']) => sum + Number(amount) * (UNIT_MS[unit] ?? 0),
-    0,
-  );
+  return written ? millisecondsOf(written) : Number.NaN;
 }
 
 function retryAfterMs(headers: Record<string, string>, whole: string): number | undefined {

@@ -1,8 +1,7 @@
 import { BlockList, isIP } from 'node:net';
 import type { Environment } from '../core/paths.ts';
+import { bareHost } from '../core/text.ts';
 import type { ProxySettings } from '../protocol/rpc.ts';
-
-const bareHost = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '');
 
 const isLoopback = (url: URL): boolean => /^(localhost|127(\.\d+){3}|::1)$/.test(bareHost(url));
 

@@ -2,6 +2,7 @@
 // They cover everything in the turn: subagents, the planner, judges and summaries.
 import type { Approver } from '../agent/executor.ts';
 import type { ResolvedSettings } from '../config/layers.ts';
+import { LONGEST_TIMER_MS, millisecondsOf } from '../core/duration.ts';
 import { Failure } from '../core/failure.ts';
 import { count } from '../core/text.ts';
 import type { Problem } from '../protocol/problem.ts';
@@ -9,20 +10,9 @@ import type { Ledger } from './ledger.ts';
 import type { TurnRequest } from './turn.ts';
 
 const UNATTENDED_DURATION = '1h';
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
-/** A timer that is set for longer fires at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Ends the turn as stopped, not as failed. */
 export class SafeguardReached extends Failure {}
-
-/** Of a duration such as `1h30m`. Zero is no limit. */
-function millisecondsOf(duration: string): number {
-  return [...duration.matchAll(/([\d.]+)(ms|s|m|h)/g)].reduce(
-    (sum, [, amount, unit = '']) => sum + Number(amount) * (UNIT_MS[unit] ?? 0),
-    0,
-  );
-}
 
 const dollars = (amount: number): string =>
   `$${amount >= 0.1 ? amount.toFixed(2) : Number(amount.toPrecision(2))}`;

@@ -6,6 +6,7 @@ import type { Instructions } from '../context/instructions.ts';
 import { triggersIn } from '../context/skill-triggers.ts';
 import { displayPath } from '../core/paths.ts';
 import type { Policy } from '../core/policy.ts';
+import { firstFew } from '../core/text.ts';
 import type { CallContext } from '../core/tool.ts';
 import type { EntryBody } from '../protocol/log.ts';
 import { realPath } from '../workspace/real-path.ts';
@@ -30,8 +31,10 @@ export async function loadSkill(skill: Definition, context: CallContext): Promis
   const folder = folderOf(skill);
   const files = folder ? await listFiles(folder, [], context.signal) : [];
   const others = files.filter((path) => path !== skill.file?.path && context.mayList(path)).sort();
-  const names = others.slice(0, MOST_SIDE_FILES).map((path) => displayPath(folder ?? '', path));
-  if (others.length > names.length) names.push(`and ${others.length - names.length} more`);
+  const names = firstFew(
+    others.map((path) => displayPath(folder ?? '', path)),
+    MOST_SIDE_FILES,
+  );
   return names.length > 0
     ? `${bodyOf(skill)} Read those that you need: ${names.join(', ')}`
     : bodyOf(skill);

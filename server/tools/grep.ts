@@ -1,8 +1,9 @@
 import * as z from 'zod/v4';
+import { byCodeUnit } from '../core/text.ts';
 import type { Tool } from '../core/tool.ts';
 import type { SearchHit } from '../core/workspace.ts';
 import { defineTool, planRead } from './define.ts';
-import { byCodeUnit, globMatcher, listingResult } from './listing.ts';
+import { globMatcher, listingResult } from './listing.ts';
 import type { ToolContext } from './tool-context.ts';
 
 const MOST_MATCHES = 200;

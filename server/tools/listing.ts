@@ -43,5 +43,3 @@ export async function globMatcher(
     glob.includes('/') ? [...bases.map((base) => relative(base, path)), path] : [basename(path)];
   return (path) => spellings(path).some((way) => matches(withSlashes(way))) !== isNegated;
 }
-
-export const byCodeUnit = (a: string, b: string): number => Number(a > b) - Number(a < b);

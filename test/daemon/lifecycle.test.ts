@@ -4,11 +4,12 @@ import { cpSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync } 
 import { connect } from 'node:net';
 import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { bash } from '../support/calls.ts';
 import { daemonWorld } from '../support/daemon.ts';
 import { afterTest } from '../support/oxagen.ts';
 import { whenEnded } from '../support/processes.ts';
 import { call, scratchFolder, writeFiles } from '../support/project.ts';
-import { bash, describeSandboxed } from '../support/sandbox.ts';
+import { describeSandboxed } from '../support/sandbox.ts';
 
 const modeOf = (path) => statSync(path).mode & 0o777;
 

@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { verdict } from '../support/engine.ts';
 import { DONE, edit, fleetWorld, statuses, write } from '../support/fleet.ts';
 import { call, writeFiles } from '../support/project.ts';
+import { bash } from '../support/replies.ts';
 
 const range = (count) => [...Array(count).keys()];
 const FAILURE = { status: 400, message: 'Scripted failure' };
-const bash = (command) => call('bash', { command });
 const resolveBoth = [
   call('read_file', { path: 'shared.txt' }),
   write('shared.txt', 'left and right\n'),

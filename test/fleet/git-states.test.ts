@@ -3,10 +3,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { DONE, edit, fleetWorld, write } from '../support/fleet.ts';
 import { codeRepository, commit } from '../support/importing.ts';
-import { call } from '../support/project.ts';
+import { bash } from '../support/replies.ts';
 
 const FAILURE = { status: 400, message: 'Scripted failure' };
-const bash = (command) => call('bash', { command });
 const COMMIT = 'git -c user.name=T -c user.email=t@example.test commit -qm work';
 
 /** Its one task has failed once, and left `half.txt` on a branch. */

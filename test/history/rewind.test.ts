@@ -6,11 +6,10 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { BlobStore } from '../../server/workspace/checkpoints/blob-store.ts';
 import { world } from '../support/oxagen.ts';
 import { call, scratchFolder } from '../support/project.ts';
+import { bash, edit } from '../support/replies.ts';
 import { atHome } from '../support/rules.ts';
 
 const DONE = { text: 'Done.' };
-const bash = (command) => call('bash', { command });
-const edit = (path, old_string, new_string) => call('edit_file', { path, old_string, new_string });
 const COMMIT = 'git add -A && git -c user.name=t -c user.email=t@example.test commit -qm t';
 const TEN = Array.from({ length: 10 }, (_, n) => `line ${n}\n`).join('');
 

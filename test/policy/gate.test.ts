@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { bash } from '../support/calls.ts';
 import { runCalls, world } from '../support/oxagen.ts';
 import { call, scratchFolder } from '../support/project.ts';
 
 const write = (path, content = 'x') => ['write_file', { path, content }];
-const bash = (command) => ['bash', { command }];
 const THREE = [['read_file', { path: 'f' }], write('written'), bash('touch ran')];
 
 describe('modes, with nobody to ask', () => {

@@ -5,8 +5,8 @@ import { startServer } from '../support/language-client.ts';
 import { jsonLines } from '../support/oxagen.ts';
 import { call, FAILING_PROJECT, FIX_REQUEST, FIX_STEPS, task } from '../support/project.ts';
 import { DONE, replayWorld } from '../support/replay.ts';
+import { write } from '../support/replies.ts';
 
-const write = (path, content) => call('write_file', { path, content });
 const SONNET = 'anthropic/claude-sonnet-5.5';
 
 describe('oxagen replay', () => {

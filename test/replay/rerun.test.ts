@@ -17,11 +17,10 @@ import {
   writeFiles,
 } from '../support/project.ts';
 import { DONE, replayWorld } from '../support/replay.ts';
+import { bash, write } from '../support/replies.ts';
 import { COMMIT, hasBubblewrap } from '../support/sandbox.ts';
 
 const itSandboxed = hasBubblewrap ? it : it.skip;
-const bash = (command) => call('bash', { command });
-const write = (path, content) => call('write_file', { path, content });
 const deny = (...rules) => ({ '.oxagen/settings.json': { permissions: { deny: rules } } });
 
 /** With no key, and no model to reach. */

@@ -5,10 +5,10 @@ import { join } from 'node:path';
 import { byProgress, DONE, fleetWorld, write } from '../support/fleet.ts';
 import { startServer } from '../support/language-client.ts';
 import { world } from '../support/oxagen.ts';
-import { call, task, writeFiles } from '../support/project.ts';
+import { task, writeFiles } from '../support/project.ts';
+import { bash } from '../support/replies.ts';
 
 const flat = (nodes) => nodes.flatMap((node) => [node, ...flat(node.children)]);
-const bash = (command, more) => call('bash', { command, ...more });
 const WAIT = bash('sleep 60');
 
 async function watching(place) {

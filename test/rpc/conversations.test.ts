@@ -3,9 +3,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startServer } from '../support/language-client.ts';
 import { world } from '../support/oxagen.ts';
-import { call, writeFiles } from '../support/project.ts';
-
-const write = (path, content) => call('write_file', { path, content });
+import { writeFiles } from '../support/project.ts';
+import { write } from '../support/replies.ts';
 
 /** Two turns, each of which creates a file. */
 async function twoTurns() {

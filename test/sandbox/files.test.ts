@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { bash } from '../support/calls.ts';
 import { runCalls, world } from '../support/oxagen.ts';
 import { call, scratchFolder, writeFiles } from '../support/project.ts';
-import { bash, COMMIT, commitAll, describeSandboxed, git, scripts } from '../support/sandbox.ts';
+import { COMMIT, commitAll, describeSandboxed, git, scripts } from '../support/sandbox.ts';
 
 const LOOPBACK_TEST = `
 const assert = require('node:assert');

@@ -12,9 +12,10 @@ import {
   utimesSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { bash } from '../support/calls.ts';
 import { runCalls, whenWritten, world } from '../support/oxagen.ts';
 import { call, scratchFolder, writeFiles } from '../support/project.ts';
-import { bash, COMMIT, commitAll, git, scripts } from '../support/sandbox.ts';
+import { COMMIT, commitAll, git, scripts } from '../support/sandbox.ts';
 
 const FILES = {
   'db/migrations/1.sql': 'one',

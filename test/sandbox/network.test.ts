@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { bash } from '../support/calls.ts';
 import { afterTest, runCalls, world } from '../support/oxagen.ts';
 import { call, writeFiles } from '../support/project.ts';
-import { bash, describeSandboxed } from '../support/sandbox.ts';
+import { describeSandboxed } from '../support/sandbox.ts';
 
 /** As a proxy, it answers for every name itself, so that none is ever looked up. */
 async function serve() {

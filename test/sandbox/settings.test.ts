@@ -2,9 +2,10 @@ import assert from 'node:assert/strict';
 import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { seatbeltPrefix } from '../../server/workspace/sandbox/seatbelt.ts';
+import { bash } from '../support/calls.ts';
 import { jsonLines, world } from '../support/oxagen.ts';
 import { call, scratchFolder } from '../support/project.ts';
-import { bash, describeSandboxed } from '../support/sandbox.ts';
+import { describeSandboxed } from '../support/sandbox.ts';
 
 async function tryToWriteHome({ user, project = {}, args = [], env }) {
   const { run, home, model } = await world({

@@ -8,6 +8,7 @@ import { toolLimitIn } from '../../server/policy/cedar/skill-limits.ts';
 import { loadRules } from '../../server/runtime/assemble.ts';
 import { loadSetup } from '../../server/runtime/setup.ts';
 import { repositoryIdsOf } from '../../server/workspace/repository-id.ts';
+import { bash } from '../support/calls.ts';
 import { mcpNames, remoteFixture } from '../support/mcp/servers.ts';
 import { runCalls, world } from '../support/oxagen.ts';
 import { converted, publishAt } from '../support/policies.ts';
@@ -27,7 +28,6 @@ async function steered({ setup, home }, files, agent) {
 }
 
 const run = (command) => ['bash', [{ kind: 'run', command }]];
-const bash = (command) => ['bash', { command }];
 
 describe('an imported policy', () => {
   const commands = [

@@ -2,11 +2,10 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { gitIn, importWorld } from './importing.ts';
 import { jsonLines } from './oxagen.ts';
-import { call, scratchFolder } from './project.ts';
+import { scratchFolder } from './project.ts';
 
-export const write = (path, content) => call('write_file', { path, content });
-export const edit = (path, old_string, new_string) =>
-  call('edit_file', { path, old_string, new_string });
+export { edit, write } from './replies.ts';
+
 export const DONE = { text: 'Done.' };
 
 /** Each agent plays the steps under the start of its first message, from wherever it has got to. */

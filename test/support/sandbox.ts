@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { bash } from './calls.ts';
 
 /** Asks bubblewrap itself, so that a fault of ours can't make the tests skip. */
 export const hasBubblewrap =
@@ -7,8 +8,6 @@ export const hasBubblewrap =
 
 export const describeSandboxed = (title, tests) =>
   (hasBubblewrap ? describe : describe.skip)(title, tests);
-
-export const bash = (command, more) => ['bash', { command, ...more }];
 
 /** Files whose commands no rule can see into, and the calls that run them. */
 export function scripts(...texts) {

@@ -1,12 +1,11 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { edit, write } from '../support/calls.ts';
 import { runCalls, world } from '../support/oxagen.ts';
 import { whenEnded } from '../support/processes.ts';
 
 const bin = (name) => resolve('node_modules/.bin', name);
-const write = (path, content) => ['write_file', { path, content }];
-const edit = (path, from, to) => ['edit_file', { path, old_string: from, new_string: to }];
 const installing =
   (name) =>
   ({ root }) => {

@@ -1,10 +1,9 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
+import { bash } from '../support/calls.ts';
 import { runCalls, whenWritten, world } from '../support/oxagen.ts';
 import { isRunning, whenEnded } from '../support/processes.ts';
 import { call } from '../support/project.ts';
-
-const bash = (command, more) => ['bash', { command, ...more }];
 
 // Each sleep is longer than a test may take, so waiting for one fails the test.
 describe('bash', () => {

@@ -2,11 +2,9 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import iconv from 'iconv-lite';
+import { edit, write } from '../support/calls.ts';
 import { runCalls, world } from '../support/oxagen.ts';
 import { call } from '../support/project.ts';
-
-const edit = (path, old_string, new_string) => ['edit_file', { path, old_string, new_string }];
-const write = (path, content) => ['write_file', { path, content }];
 
 describe('editing files', () => {
   it('keeps one byte order mark, hides it, and adds none', async () => {

@@ -1,8 +1,9 @@
 // What was read from a commit is kept, so that a turn starts no git process. It is kept where the
 // agent can't write, since it holds the policies.
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
+import { replaceSync } from '../../workspace/drafts.ts';
 import { digestOf, userFolder } from '../../workspace/places.ts';
 
 /** Raise it when the same commit would be read differently. */
@@ -31,8 +32,7 @@ function store(folder: string, stem: string, file: string, value: unknown): void
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     for (const name of readdirSync(folder))
       if (!name.startsWith(stem)) rmSync(join(folder, name), { force: true });
-    writeFileSync(`${file}.${process.pid}`, serialize(value), { mode: 0o600 });
-    renameSync(`${file}.${process.pid}`, file);
+    replaceSync(file, serialize(value));
   } catch {
     // Without the copy, the next turn only takes longer.
   }

@@ -5,6 +5,7 @@ import { problemOf } from '../../core/failure.ts';
 import type { Environment } from '../../core/paths.ts';
 import { gitFoldersOf } from '../../workspace/git-folders.ts';
 import { repositoryIdsOf } from '../../workspace/repository-id.ts';
+import { within } from '../../workspace/waiting.ts';
 import type { SteeringLocation } from './location.ts';
 import type { Opening } from './open.ts';
 import { publishedRef, readSteering, type Steering } from './published.ts';
@@ -24,10 +25,7 @@ async function refresh(folder: string, env: Environment, { isBrief }: Opening): 
   const fetching = fetchInBackground(folder, env);
   // Commands that always end before their fetch does would otherwise never see a change.
   if (!isBrief && last.size > 0 && age < OUTDATED_MS) return;
-  await new Promise((resolve) => {
-    const timer = setTimeout(resolve, PATIENCE_MS);
-    void fetching.then(() => resolve(clearTimeout(timer)));
-  });
+  await within(PATIENCE_MS, fetching, undefined);
 }
 
 export async function currentSteering(

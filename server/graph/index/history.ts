@@ -27,7 +27,7 @@ export interface History {
 /** A partial clone must not fetch for this. */
 const env = { GIT_NO_LAZY_FETCH: '1' };
 
-export async function readCommits(cwd: string, ids: string[]): Promise<Commit[]> {
+async function readCommits(cwd: string, ids: string[]): Promise<Commit[]> {
   if (ids.length === 0) return [];
   const shape = ['--name-only', '--no-renames', '--relative', '-z', '--format=%x01%H %B'];
   const args = ['log', '--no-walk=unsorted', '--stdin', '--no-show-signature', ...shape];

@@ -36,7 +36,7 @@ export function unpackVector({ buffer, byteOffset, byteLength }: Uint8Array): Ve
 
 /** Each pair is one exact double while it is sorted, since a typed array sorts with no callback. */
 const SHIFT = 2 ** 21;
-export const MOST_VALUE = SHIFT - 1;
+const MOST_VALUE = SHIFT - 1;
 export const paired = (term: number, value: number): number =>
   term * SHIFT + Math.min(value, MOST_VALUE);
 

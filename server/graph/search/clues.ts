@@ -2,7 +2,7 @@
 import { lineTerm, phraseTerms, tokensOf, wordsOf } from '../terms.ts';
 
 /** More is a pasted log, whose start and end say the most. */
-export const LONGEST_QUERY = 20_000;
+const LONGEST_QUERY = 20_000;
 const LONGEST_TITLE = 300;
 const PATH = /(?<![\w@.~/\\-])[\w@.~/\\-]{1,300}\.[a-z]{1,6}\b(?!\.\w|\([a-z])/gi;
 const DOTTED = /(?<![\w$])[a-z_$][\w$]*(?:(?:\.|::|#|->)[a-z_$][\w$]*)*/gi;

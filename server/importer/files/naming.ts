@@ -3,13 +3,16 @@ import { plain, withoutCode } from '../statements/cues.ts';
 
 const LONGEST_LABEL = 36;
 
-export const slugOf = (text: string, longest = 48): string =>
+export const asciiSlugOf = (text: string, longest: number): string =>
   text
-    .normalize('NFKD')
     .toLowerCase()
     .replace(/[^a-z0-9]+/g, '-')
     .slice(0, longest)
     .replace(/^-|-$/g, '');
+
+/** An accented letter keeps its base letter. */
+export const slugOf = (text: string, longest = 48): string =>
+  asciiSlugOf(text.normalize('NFKD'), longest);
 
 /** Empty for a text that is all code. */
 export function firstSentence(text: string): string {

@@ -6,6 +6,7 @@ import { type Effect, splitRule } from '../../policy/rule.ts';
 import type { Lines } from '../../protocol/import.ts';
 import { digestOf } from '../../workspace/places.ts';
 import type { SourceFile } from '../conversion.ts';
+import { asciiSlugOf } from '../files/naming.ts';
 import { dialectOf } from './tool-spellings.ts';
 
 export interface Restriction extends Lines {
@@ -23,22 +24,15 @@ export interface Restriction extends Lines {
 /** Words that mean the same to Cedar's `like` as they do in a rule. */
 const PLAIN_COMMAND = /^[\w.][\w./@=+*-]*( [\w./@=+*:,-]+)*(?<!:|: ?\*)$/;
 
-export const slugOf = (text: string, longest: number): string =>
-  text
-    .toLowerCase()
-    .replace(/[^a-z0-9]+/g, '-')
-    .slice(0, longest)
-    .replace(/^-|-$/g, '');
-
 export function groupOf({ repository = 'personal', path }: SourceFile): string {
-  const name = slugOf(`${posix.basename(repository)} ${path.replace(/\.\w+$/, '')}`, 60);
+  const name = asciiSlugOf(`${posix.basename(repository)} ${path.replace(/\.\w+$/, '')}`, 60);
   return `${name}-${digestOf(`${repository}\n${path}`).slice(0, 6)}`;
 }
 
 export const actionsOfRule = (rule: string): string[] => actionsOfTool(splitRule(rule)?.tool ?? '');
 
 export function idOf({ effect, rules }: Restriction): string {
-  return `${effect}-${slugOf(rules.join(' '), 40) || 'all'}-${digestOf(rules.join('\n')).slice(0, 6)}`;
+  return `${effect}-${asciiSlugOf(rules.join(' '), 40) || 'all'}-${digestOf(rules.join('\n')).slice(0, 6)}`;
 }
 
 function commandTests(rule: string): string[] | undefined {

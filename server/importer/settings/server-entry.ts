@@ -1,7 +1,6 @@
 // One MCP server, from any tool's spelling of it.
-import { splitCommand } from '../../config/mcp-entries.ts';
 import type { Harness } from '../../config/steering/harness-files.ts';
-import { isRecord } from '../../core/text.ts';
+import { isRecord, splitWords } from '../../core/text.ts';
 
 export interface ServerEntry {
   /** Empty for a remote server. */
@@ -64,9 +63,7 @@ export function serverEntry(raw: Record<string, unknown>, harness: Harness): Ser
   const cwd = read('cwd');
   const passed = (list(read('env_vars')) ?? []).map((name) => [name, variable(name)]);
   return {
-    argv: command
-      ? [...(isLine ? splitCommand(text(command)) : (list(command) ?? [])), ...args]
-      : [],
+    argv: command ? [...(isLine ? splitWords(text(command)) : (list(command) ?? [])), ...args] : [],
     cwd: cwd === undefined ? undefined : text(cwd),
     env: { ...Object.fromEntries(passed), ...record(read('env', 'environment')) },
     url: url === undefined ? undefined : text(url),

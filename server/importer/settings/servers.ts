@@ -8,7 +8,7 @@ import type { ImportItem } from '../../protocol/import.ts';
 import { CREDENTIAL } from '../../workspace/key-vault.ts';
 import { digestOf } from '../../workspace/places.ts';
 import type { FoundKey, Output, SourceFile } from '../conversion.ts';
-import { slugOf } from './policy-text.ts';
+import { asciiSlugOf } from '../files/naming.ts';
 import type { Reading } from './reading.ts';
 import { mayHoldKey, scrubbed } from './secrets.ts';
 import { type ServerEntry, serverEntry } from './server-entry.ts';
@@ -134,7 +134,7 @@ function convertServer(
   }
   // Rules and agents know a server by its name, so it changes only if no folder can have it.
   const isSafe = /^\w[\w-]{0,63}$/.test(label);
-  const name = isSafe ? label : slugOf(label, 60) || `server-${digestOf(label).slice(0, 6)}`;
+  const name = isSafe ? label : asciiSlugOf(label, 60) || `server-${digestOf(label).slice(0, 6)}`;
   const { source, auth, key, detail } = entry.argv.length > 0 ? local(entry) : remote(name, entry);
   const server: ServerFile = {
     schema: 'mcp-server/v1',

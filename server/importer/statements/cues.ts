@@ -32,7 +32,7 @@ export const withoutCode = (text: string): string =>
   text.replace(/^[ \t]*(`{3,}|~{3,})[\s\S]*?(?:^[ \t]*\1|(?![\s\S]))/gm, '');
 
 /** It starts with a verb: by itself, after a label, or after a condition. */
-export function isImperative(line: string): boolean {
+function isImperative(line: string): boolean {
   const text = plain(line);
   const startsWithVerb = (clause = ''): boolean => {
     const [, word = '', next] = /^(?:please |only |also )?([a-z]+)\s+(\S+)/i.exec(clause) ?? [];

@@ -9,7 +9,7 @@ import {
   StreamableHTTPClientTransport,
   UnauthorizedError,
 } from '@modelcontextprotocol/client';
-import { shorten } from '../../core/text.ts';
+import { oneLine } from '../../core/text.ts';
 import { within } from '../../workspace/waiting.ts';
 import { bearerFor, noteMissingScope } from '../oauth/bearer.ts';
 import { type Remote, SignInNeeded } from '../spec.ts';
@@ -50,7 +50,7 @@ export function httpLink(remote: Remote, log: (text: string) => void, prefersSse
     if (!(error instanceof SdkHttpError)) return undefined;
     const isPlain = error.code === SdkErrorCode.ClientHttpNotImplemented;
     const said = isPlain ? error.message.replace(/^.*?: /, '') : error.message;
-    return new Error(`It answered HTTP ${status}. ${shorten(said.replace(/\s+/g, ' '), 300)}`);
+    return new Error(`It answered HTTP ${status}. ${oneLine(said, 300)}`);
   }
 
   if (remote.kind === 'sse' || prefersSse)

@@ -2,6 +2,7 @@
 import { homedir } from 'node:os';
 import { join, relative } from 'node:path';
 import { setImmediate as breathe, setTimeout as delay } from 'node:timers/promises';
+import { LONGEST_TIMER_MS } from '../../core/duration.ts';
 import { isInside } from '../../core/paths.ts';
 import { CodeGraph, IndexLost } from '../../graph/code-graph.ts';
 import type { Corpus } from '../../graph/corpus.ts';
@@ -12,8 +13,6 @@ import { digestOf } from '../../workspace/places.ts';
 import { loadRules } from '../assemble.ts';
 import type { Setup } from '../setup.ts';
 import { RemoteGraph } from './remote.ts';
-
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export interface Patience {
   /** After this long, the index is used as it is. */

@@ -2,13 +2,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { McpServer as Entry } from '../../config/generated/settings.js';
-import {
-  folderOfServer,
-  scriptsOfServer,
-  splitCommand,
-  withHome,
-} from '../../config/mcp-entries.ts';
+import { folderOfServer, scriptsOfServer, withHome } from '../../config/mcp-entries.ts';
 import { folderVariables } from '../../config/variables.ts';
+import { splitWords } from '../../core/text.ts';
 import type { Hindrance, OAuthSettings, Program, Remote } from '../../mcp/spec.ts';
 import { proxyAgent } from '../../models/http.ts';
 import type { Setup } from '../setup.ts';
@@ -49,7 +45,7 @@ function programOf(entry: Entry, place: EntryPlace, setup: Setup): Program | Hin
   const cwd = folderOfServer(entry, place.folder);
   // One string is a whole command line, unless it is the path of a program.
   const isLine = typeof command === 'string' && !existsSync(resolve(cwd, withHome(command)));
-  const words = isLine ? splitCommand(command) : [command].flat();
+  const words = isLine ? splitWords(command) : [command].flat();
   if (!words[0]) return unusable('Its settings have neither a "command" nor a "url".');
   const argv = [...words, ...args].map(String).map(withHome);
   if (setup.trust.isRestricted) {

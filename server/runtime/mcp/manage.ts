@@ -5,12 +5,13 @@ import { editSettings, ownPlace, setValue, unsetValue } from '../../config/edit.
 import type { McpServer as Entry } from '../../config/generated/settings.js';
 import { editsToSet } from '../../config/json-edit.ts';
 import { fileLayer } from '../../config/layers.ts';
-import { isOnlySwitch, splitCommand, withoutSwitch } from '../../config/mcp-entries.ts';
+import { isOnlySwitch, withoutSwitch } from '../../config/mcp-entries.ts';
 import { secretsOfServer } from '../../config/mcp-secrets.ts';
 import type { Place } from '../../config/places.ts';
 import { memberAt } from '../../config/schema.ts';
 import { Failure } from '../../core/failure.ts';
 import { displayPath } from '../../core/paths.ts';
+import { splitWords } from '../../core/text.ts';
 import { promptNameOf, toolNameOf } from '../../mcp/names.ts';
 import type { McpServer } from '../../mcp/server.ts';
 import { signInKey } from '../../mcp/spec.ts';
@@ -55,7 +56,7 @@ export function entryFor(words: string[]): Entry {
       `${first} is not a program or a whole address.`,
       'An address stands alone, and starts with https:// or http://.',
     );
-  const [command, ...args] = words.length === 1 ? splitCommand(first) : words;
+  const [command, ...args] = words.length === 1 ? splitWords(first) : words;
   if (!command) throw refusal('The server has no command or address.', 'Give one.');
   return { command, ...(args.length > 0 && { args }) };
 }

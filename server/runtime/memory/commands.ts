@@ -1,5 +1,5 @@
 // `/remember`, `/memories` and `/forget`, and the words in which the command answers too.
-import { count, shorten } from '../../core/text.ts';
+import { count, oneLine, shorten } from '../../core/text.ts';
 import { MEMORY_COMMANDS, type MemoryCommand } from '../../protocol/memory.ts';
 import type { ListedMemory } from '../../protocol/steering-requests.ts';
 import { type Host, loadSetup } from '../setup.ts';
@@ -13,7 +13,7 @@ export function describeMemory({ id, text, status, project, skill, kind }: Liste
     skill ? `skill ${skill.name}` : kind,
     project === undefined && 'every project',
   ].filter(Boolean);
-  return `${id}${tags.length > 0 ? ` (${tags.join(', ')})` : ''}: ${text.replace(/\s+/g, ' ')}`;
+  return `${id}${tags.length > 0 ? ` (${tags.join(', ')})` : ''}: ${oneLine(text)}`;
 }
 
 function listing(folder: string | undefined, words: string[]): string {

@@ -3,8 +3,7 @@ import { homedir } from 'node:os';
 import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { isInside, withSlashes } from '../../core/paths.ts';
-
-const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+import { escapeRegExp } from '../../core/text.ts';
 
 const SPELLINGS: ((path: string) => string)[] = [
   (path) => path,
@@ -18,7 +17,7 @@ function replacing(pairs: [from: string, to: string][]): (text: string) => strin
   // Of two spellings that are alike, the plainer is meant.
   const replacements = new Map(pairs.toReversed());
   const pattern = new RegExp(
-    `(?<![\\w.-])(${[...replacements.keys()].map(literal).join('|')})(?!\\.?[\\w-])`,
+    `(?<![\\w.-])(${[...replacements.keys()].map(escapeRegExp).join('|')})(?!\\.?[\\w-])`,
     'g',
   );
   return (text) => text.replace(pattern, (found) => replacements.get(found) ?? found);

@@ -5,7 +5,7 @@ import { basename, join, relative } from 'node:path';
 import { scriptsIn } from '../../config/scripts.ts';
 import { Failure } from '../../core/failure.ts';
 import { isInside } from '../../core/paths.ts';
-import { shorten } from '../../core/text.ts';
+import { oneLine } from '../../core/text.ts';
 import type { RecordedTurn } from '../../history/recorded-turn.ts';
 import type { Mode } from '../../protocol/modes.ts';
 import type { RerunReport } from '../../protocol/replay.ts';
@@ -98,7 +98,7 @@ async function playAll(
   for (const recorded of await scriptOf(turn.entries, policy)) {
     const played = await playback.play(recorded);
     if (!played) continue;
-    const call = shorten(titleOf(recorded.call).replace(/\s+/g, ' '), 100);
+    const call = oneLine(titleOf(recorded.call), 100);
     let difference = compareOutcomes(recorded, played);
     if (!difference && played.wasHeldBack) {
       heldBack.push(call);

@@ -1,7 +1,8 @@
 // Chooses the records that fit, the most relevant first.
 import type { PublishedRecord } from '../../config/steering/published.ts';
+import { byCodeUnit } from '../../core/text.ts';
 import { type CutReason, type Delivery, FORCES, tokensOf } from '../../protocol/steering.ts';
-import { compareText, piecesOf, presentRecords } from './present.ts';
+import { piecesOf, presentRecords } from './present.ts';
 
 const BYTES_PER_TOKEN = 4;
 const GAP = '\n\n'.length;
@@ -17,7 +18,7 @@ export const byRank = (a: PublishedRecord, b: PublishedRecord): number =>
   FORCES.indexOf(a.fields.force) - FORCES.indexOf(b.fields.force) ||
   Number(b.fields.scope === 'repository') - Number(a.fields.scope === 'repository') ||
   b.time - a.time ||
-  compareText(a.fields.id ?? a.fields.lineage, b.fields.id ?? b.fields.lineage);
+  byCodeUnit(a.fields.id ?? a.fields.lineage, b.fields.id ?? b.fields.lineage);
 
 /** Goes through `records` in order, and skips each that doesn't fit in `room` tokens. */
 export function pack(

@@ -1,5 +1,6 @@
 // Records as the model reads them: in the order of their sources, with what they share said once.
 import { type SteeringRecord, sourcePathOf } from '../../config/steering/record-fields.ts';
+import { byCodeUnit } from '../../core/text.ts';
 
 const HEADING = /^(#{1,6} .*)\n+(?=[\s\S])/;
 const ITEM = String.raw`(?:[-*+]|\d+[.)]) `;
@@ -31,17 +32,15 @@ export function piecesOf({ fields, body }: SteeringRecord): Pieces {
 const lineOf = ({ fields }: SteeringRecord): number =>
   Number(/#L(\d+)$/.exec(fields.provenance.uri)?.[1] ?? 0);
 
-export const compareText = (a: string, b: string): number => Number(a > b) - Number(a < b);
-
 export function presentRecords(records: SteeringRecord[]): string {
   const ordered = records
     .map((record) => ({ ...piecesOf(record), line: lineOf(record), path: record.path }))
     .sort(
       (a, b) =>
-        compareText(a.setting[0], b.setting[0]) ||
+        byCodeUnit(a.setting[0], b.setting[0]) ||
         // With nothing to say where it is from, a statement would seem to be under the last heading.
-        (a.setting[0] ? a.line - b.line : compareText(a.setting.join(''), b.setting.join(''))) ||
-        compareText(a.path, b.path),
+        (a.setting[0] ? a.line - b.line : byCodeUnit(a.setting.join(''), b.setting.join(''))) ||
+        byCodeUnit(a.path, b.path),
     );
   const blocks = ordered.flatMap(({ setting, statement }, index) => {
     const last = ordered[index - 1]?.setting;

@@ -3,7 +3,7 @@ import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import type { Agent, IncomingMessage } from 'node:http';
 import { BlockList, isIP, type LookupFunction } from 'node:net';
-import { formatBytes } from '../../core/text.ts';
+import { bareHost, formatBytes } from '../../core/text.ts';
 import { ToolError } from '../../core/tool.ts';
 
 const LARGEST_PAGE = 5 * 1024 * 1024;
@@ -21,16 +21,14 @@ for (const subnet of [
 export const isPrivateAddress = (address: string): boolean =>
   PRIVATE.check(address, isIP(address) === 6 ? 'ipv6' : 'ipv4');
 
-const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '');
-
 /** What can be told without a lookup, which would itself send the name out. */
 export const looksPrivate = (url: URL): boolean =>
-  isIP(hostOf(url))
-    ? isPrivateAddress(hostOf(url))
+  isIP(bareHost(url))
+    ? isPrivateAddress(bareHost(url))
     : /^[^.]*\.?$|\.(localhost|local|internal)\.?$/.test(url.hostname);
 
 export const addressesOf = (url: URL): Promise<{ address: string; family: number }[]> =>
-  lookup(hostOf(url), { all: true });
+  lookup(bareHost(url), { all: true });
 
 export interface Page {
   status: number;

@@ -1,5 +1,5 @@
 // The activity report in words: sections that a terminal prints and the editor shows as Markdown.
-import { shorten } from '../../core/text.ts';
+import { oneLine } from '../../core/text.ts';
 import { PROVIDERS } from '../../protocol/providers.ts';
 import { formatDuration, formatUsd, NO_MESSAGE } from '../../protocol/replay-text.ts';
 import type { Activity, SignIns } from './activity.ts';
@@ -14,7 +14,7 @@ export interface Section {
   lines: string[];
 }
 
-const brief = (text: string): string => shorten(text.replaceAll(/\s+/g, ' '), LONGEST_PROMPT);
+const brief = (text: string): string => oneLine(text, LONGEST_PROMPT);
 
 function localTime(time: number): string {
   const shifted = new Date(time - new Date(time).getTimezoneOffset() * 60_000);

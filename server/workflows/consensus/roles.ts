@@ -62,8 +62,7 @@ async function draftOf(fields: Record<string, unknown>): Promise<Draft> {
   return { approach: plan.trim(), tasks, stories };
 }
 
-export const draftText = ({ approach, tasks }: Draft): string =>
-  `${approach}\n\n${planText(tasks)}`;
+const draftText = ({ approach, tasks }: Draft): string => `${approach}\n\n${planText(tasks)}`;
 
 export const reviewText = ({ role, verdict, reasons }: Review): string =>
   `The ${role} (${verdict}): ${reasons.join(' ') || 'No reason was given.'}`;

@@ -1,5 +1,5 @@
 // Shows another turn's work as one row of this conversation.
-import { shorten } from '../../core/text.ts';
+import { oneLine } from '../../core/text.ts';
 import { describeCall, type TurnEvent } from '../../protocol/events.ts';
 import { TASK_TOOL } from '../../protocol/fleet.ts';
 import type { ToolResult } from '../../protocol/log.ts';
@@ -35,7 +35,7 @@ export function openRow(
       if (event.type !== 'reply') return;
       for (const call of event.parts.filter((part) => part.type === 'call')) {
         const { verb, subject } = describeCall(call);
-        lines.push(shorten(`${verb} ${subject}`.replace(/\s+/g, ' '), 120));
+        lines.push(oneLine(`${verb} ${subject}`, 120));
       }
       lines.splice(0, lines.length - MOST_LINES);
       gate.emit({ type: 'output', callId, tail: lines.join('\n'), spentUsd });

@@ -1,13 +1,10 @@
-// Only the judge makes a story pass. Which stories had passed is kept outside the workspace while
-// an agent works, so that a `passes` that it sets is taken back, after a crash too.
-import { createHash } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Story } from '../../config/generated/prd.js';
 import { Failure, undefinedIfMissing } from '../../core/failure.ts';
 import { tryLock } from '../../workspace/lock.ts';
-import { dataFolder } from '../../workspace/places.ts';
+import { dataFolder, digestOf } from '../../workspace/places.ts';
 import { safeWrite } from '../../workspace/safe-write.ts';
 import { refuseNewer } from '../../workspace/stored-format.ts';
 import type { LoopFiles } from './files.ts';
@@ -16,9 +13,7 @@ const WATCH_FORMAT = 1;
 
 /** The same for as long as the story asks for the same. */
 export const fingerprintOf = ({ id, title, description, acceptanceCriteria }: Story): string =>
-  createHash('sha256')
-    .update(JSON.stringify([id, title, description, acceptanceCriteria]))
-    .digest('hex');
+  digestOf(JSON.stringify([id, title, description, acceptanceCriteria]));
 
 export class PassWatch {
   readonly release: () => void;

@@ -69,7 +69,7 @@ export async function remoteFixture(plan = {}, guard = () => false) {
   return { entry: { type: 'http', url: `${origin}/mcp` }, origin, server, sessions, notes };
 }
 
-export async function freePort() {
+async function freePort() {
   const probe = createServer();
   await once(probe.listen(0, '127.0.0.1'), 'listening');
   const { port } = probe.address();
