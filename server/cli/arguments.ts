@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { Failure, messageOf } from '../core/failure.ts';
+import { type Failure, messageOf, misuse } from '../core/failure.ts';
 import type { Scope } from '../protocol/configuration.ts';
 import { type ChosenMode, isChosenMode, MODES } from '../protocol/modes.ts';
 
@@ -138,8 +138,7 @@ export interface Arguments extends Omit<Flags, 'mode' | 'readonly' | 'scope'> {
   mode?: ChosenMode;
 }
 
-export const usageFailure = (message: string): Failure =>
-  new Failure({ code: 'usage', message, hint: 'See oxagen --help.' });
+export const usageFailure = (message: string): Failure => misuse(message, 'See oxagen --help.');
 
 function split(args: string[]): { values: Flags; positionals: string[] } {
   try {

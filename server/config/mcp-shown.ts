@@ -1,8 +1,8 @@
 // A server's entry as a person sees it when asked to approve it. Its author may not be trusted, so
 // a secret is hidden only where it stands, and nothing is hidden that could be code.
 import { basename } from 'node:path';
+import { splitWords } from '../core/text.ts';
 import type { McpServer } from './generated/settings.js';
-import { splitCommand } from './mcp-entries.ts';
 import { secretsOfServer } from './mcp-secrets.ts';
 
 const HIDDEN = '(hidden)';
@@ -31,7 +31,7 @@ function hiddenInLine(words: string[]): string[] {
 
 export function shownEntry(entry: McpServer): unknown {
   const { command = [], args = [] } = entry;
-  const own = (typeof command === 'string' ? splitCommand(command) : command).map(String);
+  const own = (typeof command === 'string' ? splitWords(command) : command).map(String);
   const words = hiddenInLine([...own, ...args.map(String)]);
   const start = words.slice(0, own.length);
   const line = {

@@ -7,6 +7,10 @@ export class Failure extends Error {
   }
 }
 
+/** The person asked for something that can't be done. */
+export const misuse = (message: string, hint: string): Failure =>
+  new Failure({ code: 'usage', message, hint });
+
 export const messageOf = (error: unknown): string =>
   error instanceof Error ? error.message : String(error);
 

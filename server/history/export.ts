@@ -1,10 +1,9 @@
+import { fenceFor } from '../core/markdown.ts';
 import type { Entry } from '../protocol/log.ts';
 import { type Block, blocksOf } from './transcript.ts';
 
-/** The fence is longer than any run of backticks inside it. */
 function fenced(text: string, language: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
+  const fence = fenceFor(text, 3);
   return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
 }
 

@@ -1,12 +1,13 @@
 // Lists a workspace's turns and sums their cost, from an index that follows the logs.
 
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { sep } from 'node:path';
-import { Failure, undefinedIfMissing } from '../core/failure.ts';
+import { Failure } from '../core/failure.ts';
 import { count } from '../core/text.ts';
 import { gatewayId } from '../protocol/model-names.ts';
 import type { CostReport, ListedTurn, ModelCost } from '../protocol/replay.ts';
 import { replaceSync } from '../workspace/drafts.ts';
+import { namesIn } from '../workspace/look-up.ts';
 import { conversationsFolder, EXTENSION, indexPath, logPath } from './store.ts';
 import { addSpend, catchUp, emptyTally, type SpendRow, type Tally } from './tally.ts';
 
@@ -30,14 +31,6 @@ function storeIndex(root: string, tallies: Map<string, Tally>): void {
     replaceSync(indexPath(root), text);
   } catch {
     // The answer is the same without it.
-  }
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch (error) {
-    return undefinedIfMissing(error) ?? [];
   }
 }
 

@@ -8,7 +8,7 @@ import {
   recordPath,
   renderRecord,
 } from '../config/steering/record-fields.ts';
-import { Failure } from '../core/failure.ts';
+import { misuse } from '../core/failure.ts';
 import { holdsKey } from '../core/likely-secrets.ts';
 import { oneLine, shorten } from '../core/text.ts';
 import { type Proposal, SKILL_NAME } from '../protocol/steering.ts';
@@ -25,12 +25,9 @@ import type { Steering } from './steering.ts';
 
 const LONGEST_DESCRIPTION = 1024;
 
-const refusal = (message: string, hint: string): Failure =>
-  new Failure({ code: 'usage', message, hint });
-
 function refuseKeys(text: string): void {
   if (holdsKey(text))
-    throw refusal('The text seems to hold a key.', 'A key must stay out of git. Take it out.');
+    throw misuse('The text seems to hold a key.', 'A key must stay out of git. Take it out.');
 }
 
 function scopeOf(project: string | undefined): Pick<RecordFields, 'scope' | 'repos'> {
@@ -42,7 +39,7 @@ function scopeOf(project: string | undefined): Pick<RecordFields, 'scope' | 'rep
 function outputOf(fields: RecordFields, body: string, path = recordPath(fields)): Output {
   const content = renderRecord(fields, body);
   const fault = parseRecord(path, content).findings.find(({ severity }) => severity === 'error');
-  if (fault) throw refusal(fault.message, 'Change it, and try again.');
+  if (fault) throw misuse(fault.message, 'Change it, and try again.');
   return { path, content };
 }
 
@@ -53,7 +50,7 @@ const proposeOnce: typeof propose = async (steering, change) => {
     ({ branch, title }) => title === change.title && branch.startsWith(stem),
   );
   if (!twin) return propose(steering, change);
-  throw refusal(`A steering PR for this is open: ${twin.title}`, 'Merge or close it first.');
+  throw misuse(`A steering PR for this is open: ${twin.title}`, 'Merge or close it first.');
 };
 
 const publishedRecords = async ({ location }: Steering): Promise<PublishedRecord[]> =>
@@ -62,7 +59,7 @@ const publishedRecords = async ({ location }: Steering): Promise<PublishedRecord
 async function recordAt(steering: Steering, path: string): Promise<PublishedRecord> {
   const record = (await publishedRecords(steering)).find((each) => each.path === path);
   if (record) return record;
-  throw refusal(`${path} is not a published record.`, 'Refresh the Steering view.');
+  throw misuse(`${path} is not a published record.`, 'Refresh the Steering view.');
 }
 
 export async function recordText(steering: Steering, path: string): Promise<string> {
@@ -83,13 +80,13 @@ export async function archiveRecord(steering: Steering, path: string): Promise<P
 function checkSkill({ name, description, procedure }: SkillDraft): void {
   if (!SKILL_NAME.test(name)) {
     const message = name ? `"${shorten(name, 80)}" can't name a skill.` : 'The skill has no name.';
-    throw refusal(message, 'Use up to 64 lowercase letters, digits and hyphens: cut-a-release.');
+    throw misuse(message, 'Use up to 64 lowercase letters, digits and hyphens: cut-a-release.');
   }
   if (!description || description.length > LONGEST_DESCRIPTION) {
     const message = description ? 'The description is too long.' : 'The skill has no description.';
-    throw refusal(message, `Say when to use it, in up to ${LONGEST_DESCRIPTION} characters.`);
+    throw misuse(message, `Say when to use it, in up to ${LONGEST_DESCRIPTION} characters.`);
   }
-  if (!procedure) throw refusal('The skill has no procedure.', 'Write what an agent should do.');
+  if (!procedure) throw misuse('The skill has no procedure.', 'Write what an agent should do.');
   refuseKeys(`${description}\n${procedure}`);
 }
 
@@ -100,7 +97,7 @@ function limitOutputs(lineage: string, tools: string): Output[] {
   const [unknown] = notHeld;
   if (!unknown) return output ? [output] : [];
   const hint = 'List tools as in Read, Grep, Bash(npm test *).';
-  throw refusal(`The tool limit can't hold "${unknown.text}". ${unknown.reason}`, hint);
+  throw misuse(`The tool limit can't hold "${unknown.text}". ${unknown.reason}`, hint);
 }
 
 function originOf({ turn, memory }: SkillDraft): Pick<RecordFields, 'origin' | 'provenance'> {
@@ -140,7 +137,7 @@ export async function writeSkill(steering: Steering, typed: SkillDraft): Promise
       (!repository || (repos?.includes(repository) ?? true)),
   );
   if (isTaken)
-    throw refusal(
+    throw misuse(
       `There is a skill "${name}" already.`,
       'Choose another name, or archive that one.',
     );

@@ -1,7 +1,8 @@
 import { createDefinition } from '../config/templates.ts';
+import { misuse } from '../core/failure.ts';
 import { holdsKey } from '../core/likely-secrets.ts';
 import type { MemoryPlace } from '../protocol/steering-requests.ts';
-import { findMemory, forget, refusal, requirePerson } from '../runtime/memory/manage.ts';
+import { findMemory, forget, requirePerson } from '../runtime/memory/manage.ts';
 import { projectFolders } from '../workspace/places.ts';
 import { firstSentence, labelOf, slugOf } from './files/naming.ts';
 
@@ -9,9 +10,9 @@ import { firstSentence, labelOf, slugOf } from './files/naming.ts';
 export async function promoteToRule(place: MemoryPlace, name?: string): Promise<string> {
   requirePerson();
   const { id, text, project, skill } = findMemory(place.project, place.id);
-  if (skill) throw refusal(`${id} proposes a skill, not a rule.`, 'Promote it to a record.');
+  if (skill) throw misuse(`${id} proposes a skill, not a rule.`, 'Promote it to a record.');
   if (holdsKey(text))
-    throw refusal('The text seems to hold a key.', 'A key must stay out of git. Take it out.');
+    throw misuse('The text seems to hold a key.', 'A key must stay out of git. Take it out.');
   const label = labelOf(firstSentence(text)) || 'A memory';
   const file = await createDefinition(
     'rule',

@@ -31,7 +31,7 @@ export interface Concern {
 
 const SECRET_FILE =
   /(^|\/)(\.env([.-][^/]*|rc)?|id_(rsa|dsa|ecdsa|ed25519)(_sk)?|[^/]*\.(env|pem|key|p12|pfx|ppk))$/i;
-export const TEMPLATE = /[./-](example|sample|template|dist|defaults)(\.env)?$/i;
+const TEMPLATE = /[./-](example|sample|template|dist|defaults)(\.env)?$/i;
 const CONFIGURATION =
   /(^|\/)(\.git|\.oxagen|\.claude|\.neoism|\.oculus|\.mcp\.json|neoism\.json|\.config\/(oxagen|neoism))(\/|$)/i;
 

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { splitWords } from '../core/text.ts';
 import { type ExecAct, hasHole, OPEN_HOLE } from './act.ts';
 import { keepingLast } from './last-result.ts';
 import {
@@ -25,9 +26,8 @@ const SYNONYMS = byProgram<Record<string, string>>({
 
 /** `x:*` is Claude Code's older spelling of `x *`. Quotes only group words. */
 export function wordsOfPattern(pattern: string, home = '~'): string[] {
-  const words = pattern.replace(/: ?\*$/, ' *').match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
-  return words.map((word) =>
-    word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2').replace(/^(~|\$HOME)(?=$|[/*])/, () => home),
+  return splitWords(pattern.replace(/: ?\*$/, ' *')).map((word) =>
+    word.replace(/^(~|\$HOME)(?=$|[/*])/, () => home),
   );
 }
 

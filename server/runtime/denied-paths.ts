@@ -6,7 +6,8 @@ import type { Boundaries } from '../policy/built-in.ts';
 import { anchoredGlobs } from '../policy/path-pattern.ts';
 import type { Rule } from '../policy/rule.ts';
 import type { RuleSource } from '../policy/sources.ts';
-import { PathIndex, statusOf } from '../workspace/path-index.ts';
+import { statusOf } from '../workspace/look-up.ts';
+import { PathIndex } from '../workspace/path-index.ts';
 import { userFolder } from '../workspace/places.ts';
 import { pathRules } from './path-rules.ts';
 

@@ -1,7 +1,7 @@
 // Takes code, a conversation or both back to before a message. It only ever appends to the log,
 // and records its own changes, so a rewind can be undone like anything else.
 import { randomUUID } from 'node:crypto';
-import { Failure } from '../core/failure.ts';
+import { Failure, misuse } from '../core/failure.ts';
 import { Secrets } from '../core/secrets.ts';
 import type { Workspace } from '../core/workspace.ts';
 import type { LogFile, LogWriter } from '../history/log-file.ts';
@@ -25,13 +25,10 @@ export interface RewindTarget {
   isUndo?: boolean;
 }
 
-const cannot = (message: string, hint: string): Failure =>
-  new Failure({ code: 'usage', message, hint });
-
 export function beforeMessage(file: LogFile, messageId: number, scope: RewindScope): RewindTarget {
   const index = file.entries.findIndex(({ id, type }) => id === messageId && type === 'user');
   if (index < 0)
-    throw cannot('That message is no longer in the conversation.', 'Open the conversation again.');
+    throw misuse('That message is no longer in the conversation.', 'Open the conversation again.');
   return {
     file,
     changesAfter: scope === 'conversation' ? undefined : messageId,
@@ -48,7 +45,7 @@ export function lastRewind({ all }: LogFile): Extract<Entry, { type: 'rewind' }>
 export function undoing(file: LogFile): RewindTarget {
   const rewind = lastRewind(file);
   if (!rewind)
-    throw cannot('There is no rewind to undo.', 'One can be undone until the next message.');
+    throw misuse('There is no rewind to undo.', 'One can be undone until the next message.');
   return { file, changesAfter: rewind.id, head: rewind.from, isUndo: !rewind.isUndo };
 }
 
@@ -68,7 +65,7 @@ async function planTarget(
     .find(({ path }) => workspace.isUnsaved?.(path));
   if (behindBuffer) {
     const message = `A command changed ${workspace.display(behindBuffer.path)} on disk, and it has unsaved changes too.`;
-    throw cannot(message, 'Save or revert it, then rewind.');
+    throw misuse(message, 'Save or revert it, then rewind.');
   }
   const byPath = new Map<string, FileChange[]>();
   for (const change of changesOf(target).flatMap(({ files }) => files)) {

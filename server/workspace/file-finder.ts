@@ -18,7 +18,7 @@ interface Entry {
 const comparable = (text: string): string => text.normalize().toLowerCase();
 
 /** The files, and every folder on the way to them. */
-export function entriesOf(files: string[]): Entry[] {
+function entriesOf(files: string[]): Entry[] {
   const paths = new Set(files);
   const parentOf = (path: string): string =>
     path.slice(0, path.lastIndexOf('/', path.length - 2) + 1);
@@ -54,7 +54,7 @@ function tierOf(entry: Entry, query: string, letters: string[]): number | undefi
   return hasInOrder(text, letters, nameStart) ? 5 : 6;
 }
 
-export function bestMatches(entries: Entry[], typed: string): FoundPath[] {
+function bestMatches(entries: Entry[], typed: string): FoundPath[] {
   const query = comparable(typed).replaceAll('\\', '/').replace(/^\.\//, '');
   const letters = [...query];
   const best: FoundPath[] = [];

@@ -2,6 +2,7 @@
 
 import { Failure, messageOf } from '../core/failure.ts';
 import type { Environment } from '../core/paths.ts';
+import { oneLine } from '../core/text.ts';
 import { git } from './git.ts';
 import { ownerMark } from './reaper.ts';
 
@@ -29,7 +30,7 @@ export async function gitRemote(
     const said = messageOf(error).replace(/^Command failed:.*\n?|^hint:.*\n?/gm, '');
     throw new Failure({
       code: 'remote',
-      message: withoutPassword(`Could not ${purpose}: ${said.replace(/\s+/g, ' ').trim()}`),
+      message: withoutPassword(`Could not ${purpose}: ${oneLine(said.trim())}`),
       hint: 'Check the address, and that git itself may do this with your account.',
     });
   }

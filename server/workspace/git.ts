@@ -53,3 +53,9 @@ export function git(args: string[], { cwd, env, input, signal, accepts }: GitRun
 
 /** Output that `-z` separated. */
 export const recordsOf = (output: Buffer): string[] => output.toString().split('\0').slice(0, -1);
+
+/** The outermost files and folders that git ignores. A folder ends in `/`. */
+export async function ignoredIn(cwd: string): Promise<string[]> {
+  const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+  return recordsOf(await git(args, { cwd }));
+}

@@ -1,11 +1,12 @@
 // A lock between processes: a folder whose one entry names its owner. It is renamed into place, so
 // it is never seen half made, and a dead owner's entry can be removed without harm to a new one's.
-import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { codeOf, Failure, undefinedIfMissing } from '../core/failure.ts';
+import { codeOf, Failure } from '../core/failure.ts';
 import { draftBeside } from './drafts.ts';
+import { namesIn } from './look-up.ts';
 import { signalProcess } from './process-tree.ts';
 
 const PATIENCE_MS = 15_000;
@@ -13,14 +14,6 @@ const PATIENCE_MS = 15_000;
 const IS_TAKEN = /^(ENOTEMPTY|EEXIST|EPERM)$/;
 
 const held = new Set<string>();
-
-function ownersOf(lock: string): string[] {
-  try {
-    return readdirSync(lock);
-  } catch (error) {
-    return undefinedIfMissing(error) ?? [];
-  }
-}
 
 function isAlive(owner: string): boolean {
   const [pid = 0, since = 0] = owner.split('-').map(Number);
@@ -51,14 +44,14 @@ function create(lock: string, owner: string): boolean {
   }
 }
 
-export const isLocked = (lock: string): boolean => held.has(lock) || ownersOf(lock).some(isAlive);
+export const isLocked = (lock: string): boolean => held.has(lock) || namesIn(lock).some(isAlive);
 
 /** Returns the way to unlock, or undefined when a live process has the lock. */
 export function tryLock(lock: string): (() => void) | undefined {
   if (held.has(lock)) return undefined;
   const owner = `${process.pid}-${Date.now()}`;
   if (!create(lock, owner)) {
-    const others = ownersOf(lock);
+    const others = namesIn(lock);
     if (others.some(isAlive)) return undefined;
     release(lock, others);
     if (!create(lock, owner)) return undefined;

@@ -1,6 +1,7 @@
 // Finds the paths that rules match, again and again. Only folders that changed are read anew.
-import { type Dirent, lstatSync, readdirSync, realpathSync, type Stats } from 'node:fs';
+import { type Dirent, readdirSync, type Stats } from 'node:fs';
 import { dirname, sep } from 'node:path';
+import { isReal, statusOf } from './look-up.ts';
 
 export interface Search {
   /** Real paths, each a file or a folder. They need not exist. */
@@ -14,24 +15,6 @@ interface Listing {
   stamp: string | undefined;
   matches: string[];
   folders: string[];
-}
-
-/** Undefined for what is missing or out of reach. */
-export function statusOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
-/** Whether a path exists and no link lies on the way to it. */
-export function isReal(path: string): boolean {
-  try {
-    return realpathSync.native(path) === path;
-  } catch {
-    return false;
-  }
 }
 
 /** Differs after any change. Undefined within a tick of the file system's clock from the last. */

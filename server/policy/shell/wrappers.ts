@@ -60,7 +60,7 @@ export const TRANSPARENT = programs(
   'command builtin nohup exec time timeout nice stdbuf env xargs eval sh bash dash',
 );
 
-export const FIND_ACTIONS = /^-(exec|execdir|ok|okdir)$/;
+const FIND_ACTIONS = /^-(exec|execdir|ok|okdir)$/;
 
 /** find's arguments before its first action. */
 export function findTests(args: string[]): string[] {

@@ -9,7 +9,7 @@ import { isOnlySwitch, withoutSwitch } from '../../config/mcp-entries.ts';
 import { secretsOfServer } from '../../config/mcp-secrets.ts';
 import type { Place } from '../../config/places.ts';
 import { memberAt } from '../../config/schema.ts';
-import { Failure } from '../../core/failure.ts';
+import { misuse } from '../../core/failure.ts';
 import { displayPath } from '../../core/paths.ts';
 import { splitWords } from '../../core/text.ts';
 import { promptNameOf, toolNameOf } from '../../mcp/names.ts';
@@ -20,9 +20,6 @@ import type { McpServerSummary } from '../../protocol/mcp-requests.ts';
 import { readSignIn } from '../../workspace/credentials.ts';
 import { type Host, loadSetup, type Setup } from '../setup.ts';
 import { serverNamed } from './servers.ts';
-
-const refusal = (message: string, hint: string): Failure =>
-  new Failure({ code: 'usage', message, hint });
 
 export function summaryOfServer(server: McpServer, setup: Setup): McpServerSummary {
   const { spec, status, error, catalog, canSignIn } = server;
@@ -52,12 +49,12 @@ export function entryFor(words: string[]): Entry {
   const [first = ''] = words;
   if (words.length === 1 && /^(http|ws)s?:\/\//i.test(first)) return { url: first };
   if (/^([\w.-]+:\d+(\/|$)|\w+:\/\/)/.test(first))
-    throw refusal(
+    throw misuse(
       `${first} is not a program or a whole address.`,
       'An address stands alone, and starts with https:// or http://.',
     );
   const [command, ...args] = words.length === 1 ? splitWords(first) : words;
-  if (!command) throw refusal('The server has no command or address.', 'Give one.');
+  if (!command) throw misuse('The server has no command or address.', 'Give one.');
   return { command, ...(args.length > 0 && { args }) };
 }
 
@@ -80,17 +77,17 @@ export async function addServer(
   entry: Entry,
   scope?: Scope,
 ): Promise<string> {
-  if (name.trim() === '') throw refusal('The server has no name.', 'Give one.');
+  if (name.trim() === '') throw misuse('The server has no name.', 'Give one.');
   const holdsSecret = secretsOfServer(entry).length > 0;
   if (holdsSecret && scope === 'project') {
     const hint = `Write it as '\${VARIABLE}', or use the local or the user scope.`;
-    throw refusal('That would put a secret into a file that is shared through git.', hint);
+    throw misuse('That would put a secret into a file that is shared through git.', hint);
   }
   const place = placeIn(await loadSetup(host), scope ?? (holdsSecret ? 'local' : 'project'));
   await editSettings(place, ({ text, value }) => {
     if (memberAt(value, ['mcpServers', name]) === undefined)
       return editsToSet(text, ['mcpServers', name], entry);
-    throw refusal(`${place.path} already has a server named "${name}".`, 'Remove that one first.');
+    throw misuse(`${place.path} already has a server named "${name}".`, 'Remove that one first.');
   });
   await approveEntry(host, name, place);
   return place.path;
@@ -113,12 +110,12 @@ export async function removeServer(host: Host, name: string, scope?: Scope): Pro
   if (own.length === 0) {
     const disable = `oxagen mcp disable ${JSON.stringify(name)}`;
     if (!theirs && !scope)
-      throw refusal(
+      throw misuse(
         `"${name}" is the steering repository’s.`,
         `Remove it there, or run: ${disable}`,
       );
-    if (!theirs) throw refusal(`The ${scope} scope has no server "${name}".`, 'Leave out --scope.');
-    throw refusal(
+    if (!theirs) throw misuse(`The ${scope} scope has no server "${name}".`, 'Leave out --scope.');
+    throw misuse(
       `"${name}" is in ${displayPath(host.root ?? '', theirs.path)}, which belongs to another tool.`,
       `Edit that file, or run: ${disable}`,
     );
@@ -151,5 +148,5 @@ export async function switchServer(
   await setValue(place, [...path, 'disabled'], !isOn);
   if (isOn && isSwitch) await approveEntry(host, name, place);
   if (await isAsWanted()) return place.path;
-  throw refusal(`A higher scope keeps "${name}" as it was.`, 'Use the local scope.');
+  throw misuse(`A higher scope keeps "${name}" as it was.`, 'Use the local scope.');
 }

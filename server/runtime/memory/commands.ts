@@ -1,9 +1,11 @@
 // `/remember`, `/memories` and `/forget`, and the words in which the command answers too.
+
+import { misuse } from '../../core/failure.ts';
 import { count, oneLine, shorten } from '../../core/text.ts';
 import { MEMORY_COMMANDS, type MemoryCommand } from '../../protocol/memory.ts';
 import type { ListedMemory } from '../../protocol/steering-requests.ts';
 import { type Host, loadSetup } from '../setup.ts';
-import { accept, forget, memoriesIn, refusal, remember } from './manage.ts';
+import { accept, forget, memoriesIn, remember } from './manage.ts';
 
 const MOST_LISTED = 10;
 
@@ -35,14 +37,14 @@ export async function runMemoryCommand(
   argument: string,
 ): Promise<string> {
   const { root } = host;
-  const misuse = (): Error =>
-    refusal(
+  const wrongWords = (): Error =>
+    misuse(
       argument ? `/${name} doesn’t take “${shorten(argument, 80)}”.` : `/${name} needs more.`,
       `Write it as /${name} ${MEMORY_COMMANDS[name].argumentHint}`,
     );
   if (name === 'remember') {
     const [flag = '', scope = 'project'] = /^--scope[\s=]+(\S+)/.exec(argument) ?? [];
-    if (scope !== 'project' && scope !== 'user') throw misuse();
+    if (scope !== 'project' && scope !== 'user') throw wrongWords();
     const { secrets } = await loadSetup(host);
     const project = scope === 'user' ? undefined : root;
     return `Remembered ${describeMemory(await remember(project, argument.slice(flag.length), secrets))}`;
@@ -50,10 +52,10 @@ export async function runMemoryCommand(
   const words = argument.split(/\s+/).filter(Boolean);
   const [first = '', second = ''] = words;
   if (name === 'forget') {
-    if (words.length !== 1) throw misuse();
+    if (words.length !== 1) throw wrongWords();
     return `Forgot ${describeMemory(await forget(root, first))}`;
   }
   if (first !== 'accept') return listing(root, words);
-  if (words.length !== 2) throw misuse();
+  if (words.length !== 2) throw wrongWords();
   return `Accepted ${describeMemory(await accept(root, second))}`;
 }

@@ -1,6 +1,6 @@
 // What a person does with memories. `folder` is where they are, and is absent in an empty window.
 
-import { Failure } from '../../core/failure.ts';
+import { misuse } from '../../core/failure.ts';
 import type { Secrets } from '../../core/secrets.ts';
 import { formatBytes, shorten } from '../../core/text.ts';
 import { changeMemories, memoryOf, readMemories, tidied } from '../../history/memories.ts';
@@ -9,12 +9,9 @@ import { tokensOf } from '../../protocol/steering.ts';
 import type { ListedMemory } from '../../protocol/steering-requests.ts';
 import { memoriesFileOf } from '../../workspace/memory-places.ts';
 
-export const refusal = (message: string, hint: string): Failure =>
-  new Failure({ code: 'usage', message, hint });
-
 export function requirePerson(): void {
   if (!process.env.OXAGEN_AGENT_SHELL) return;
-  throw refusal(
+  throw misuse(
     'Only a person changes memories, and this is an agent’s shell.',
     'Use the propose_memory tool, or ask the user to run the command.',
   );
@@ -35,7 +32,7 @@ export function findMemory(folder: string | undefined, id: string): ListedMemory
     const memory = readMemories(project).find((each) => each.id === id);
     if (memory) return { ...memory, project };
   }
-  throw refusal(
+  throw misuse(
     `There is no memory “${shorten(id, 80)}” here.`,
     '/memories and oxagen memory list show each one’s id.',
   );
@@ -49,9 +46,9 @@ export async function remember(
 ): Promise<ListedMemory> {
   requirePerson();
   const text = tidied(secrets.mask(typed));
-  if (!text) throw refusal('There is nothing to remember.', 'Write it as /remember TEXT');
+  if (!text) throw misuse('There is nothing to remember.', 'Write it as /remember TEXT');
   if (tokensOf(text) > MEMORY_LIMITS.memory)
-    throw refusal(
+    throw misuse(
       `A memory holds up to ${formatBytes(MEMORY_LIMITS.memory * 4)}.`,
       'Split it, or make it a rule or a skill.',
     );
@@ -64,7 +61,7 @@ export async function accept(folder: string | undefined, id: string): Promise<Li
   requirePerson();
   const memory = findMemory(folder, id);
   if (memory.skill)
-    throw refusal(
+    throw misuse(
       `${id} proposes a skill, which takes a steering PR.`,
       `Accept it on the Steering view’s Skills tab, or run oxagen memory promote ${id}.`,
     );

@@ -18,7 +18,7 @@ import { Failure } from '../../core/failure.ts';
 import { isInside } from '../../core/paths.ts';
 import { formatBytes } from '../../core/text.ts';
 import type { GitHead } from '../../protocol/log.ts';
-import { git, recordsOf } from '../../workspace/git.ts';
+import { git, ignoredIn } from '../../workspace/git.ts';
 import { gitFoldersOf } from '../../workspace/git-folders.ts';
 
 const MOST_BYTES = 4 * 1024 ** 3;
@@ -44,13 +44,10 @@ export interface ScratchCopy {
   caveats: string[];
 }
 
-async function ignoredIn(project: string): Promise<(path: string) => boolean> {
+async function ignoreTestOf(project: string): Promise<(path: string) => boolean> {
   if (!gitFoldersOf(project))
     return (path) => /^(node_modules|\.venv|__pycache__)$/.test(basename(path));
-  const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
-  const paths = new Set(
-    recordsOf(await git(args, { cwd: project })).map((path) => resolve(project, path)),
-  );
+  const paths = new Set((await ignoredIn(project)).map((path) => resolve(project, path)));
   return (path) => paths.has(join(project, path));
 }
 
@@ -114,7 +111,7 @@ export async function copyProject(
   folder: string,
   isNeeded: (path: string) => boolean,
 ): Promise<ScratchCopy> {
-  const isIgnored = await ignoredIn(project);
+  const isIgnored = await ignoreTestOf(project);
   const ignored: Copied[] = [];
   const room = { bytes: MOST_BYTES };
   const top = { path: '', info: lstatSync(project) };

@@ -2,7 +2,7 @@
 
 import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { Failure, messageOf } from '../../core/failure.ts';
+import { Failure, messageOf, misuse } from '../../core/failure.ts';
 import { formatBytes } from '../../core/text.ts';
 import { DEFAULT_CONCURRENCY, type FleetTask } from '../../protocol/fleet.ts';
 import type { TurnEnd } from '../../protocol/log.ts';
@@ -29,7 +29,7 @@ export interface FleetFlags {
 
 const LARGEST_PLAN = 16 * 1024 * 1024;
 
-const usage = (message: string): Failure => new Failure({ code: 'usage', message, hint: USAGE });
+const usage = (message: string): Failure => misuse(message, USAGE);
 
 async function readTasks(root: string, name: string): Promise<FleetTask[]> {
   const path = resolve(root, name);

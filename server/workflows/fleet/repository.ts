@@ -158,9 +158,3 @@ export async function snapshot({ top, own }: GitFolders, scratch: string): Promi
   await rm(index, { force: true });
   return commit;
 }
-
-/** The outermost files and folders that git ignores. A folder ends in `/`. */
-export async function ignoredIn(cwd: string): Promise<string[]> {
-  const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
-  return recordsOf(await git(args, { cwd }));
-}

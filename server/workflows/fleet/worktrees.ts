@@ -4,9 +4,10 @@ import { mkdir, realpath, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, relative } from 'node:path';
 import { Turnstile } from '../../core/turnstile.ts';
+import { ignoredIn } from '../../workspace/git.ts';
 import type { GitFolders } from '../../workspace/git-folders.ts';
 import { dataFolder } from '../../workspace/places.ts';
-import { commitIndex, gitIn, ignoredIn, repositoryOf, slugOfTask } from './repository.ts';
+import { commitIndex, gitIn, repositoryOf, slugOfTask } from './repository.ts';
 import { isAmong, stageAll, unstage } from './staging.ts';
 import { addUntracked, isLent } from './untracked.ts';
 

@@ -1,6 +1,6 @@
 // The Ralph loop is one turn: it works through a PRD, with a turn of its own for each try at a story.
 import type { Prd, Story } from '../../config/generated/prd.js';
-import { Failure } from '../../core/failure.ts';
+import { misuse } from '../../core/failure.ts';
 import { shorten } from '../../core/text.ts';
 import type { TurnEnd } from '../../protocol/log.ts';
 import type { Conduct } from '../../runtime/conduct.ts';
@@ -23,20 +23,18 @@ export interface RalphRequest {
   isConfirmed?: boolean;
 }
 
-const usage = (message: string, hint: string): Failure =>
-  new Failure({ code: 'usage', message, hint });
 const openStories = ({ stories }: Prd): Story[] => stories.filter(({ passes }) => !passes);
 const askedBy = (prd?: Prd): string | undefined => prd?.stories.map(fingerprintOf).join();
 
 /** Throws unless the mode lets a loop start. */
 export function checkMode({ parts, confirm }: Conduct, isConfirmed?: boolean): void {
   if (parts.mode() === 'readonly')
-    throw usage(
+    throw misuse(
       'The Ralph loop changes files, and the mode is readonly.',
       'Choose another mode, or only plan with /plan.',
     );
   if (['ask', 'auto-edit'].includes(parts.mode()) && !confirm && !isConfirmed)
-    throw usage(
+    throw misuse(
       `The Ralph loop asks nothing, and the mode is ${parts.mode()}.`,
       'Add --yes to start it.',
     );
@@ -71,7 +69,7 @@ class Loop {
     if (openStories(stored).length === 0) return false;
     const { name } = this.files;
     if (prd || stored.task !== undefined)
-      throw usage(
+      throw misuse(
         `${name} is not finished: ${shorten(stored.title ?? stored.task ?? 'it has open stories', 200)}.`,
         `${TO_RESUME} For a new task, move or delete that file.`,
       );
@@ -148,7 +146,7 @@ class Loop {
     const stored = await files.read();
     const resumed = stored && this.resumes(stored, request) ? stored : undefined;
     if (!resumed && !task)
-      throw usage(`There is no ${files.name} to go on with.`, 'Give a task: /ralph TASK.');
+      throw misuse(`There is no ${files.name} to go on with.`, 'Give a task: /ralph TASK.');
     const proposed = resumed ?? request.prd ?? (await planPrd(turn, crew, task));
     const prd = await this.confirmed(proposed, resumed !== undefined, request);
     if (!prd) return this.halt('The loop was cancelled.', { status: 'stopped' });

@@ -1,3 +1,5 @@
+// Only the judge makes a story pass. Which stories had passed is kept outside the workspace while
+// an agent works, so that a `passes` that it sets is taken back, after a crash too.
 import { mkdirSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';

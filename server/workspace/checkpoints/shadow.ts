@@ -1,12 +1,13 @@
 // A private git directory over one of the user's trees. It finds what a command changed, and
 // holds the content from before. It borrows the user's objects, and writes nothing of theirs.
-import { existsSync, lstatSync, type Stats } from 'node:fs';
+import { existsSync, type Stats } from 'node:fs';
 import { link, mkdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { undefinedIfMissing } from '../../core/failure.ts';
 import { formatBytes } from '../../core/text.ts';
 import { git, recordsOf } from '../git.ts';
 import { withLock } from '../lock.ts';
+import { statusOf } from '../look-up.ts';
 
 export const LARGEST_FILE = 10 * 1024 * 1024;
 const MOST_NEW_BYTES = 500 * 1024 * 1024;
@@ -38,12 +39,8 @@ export interface Snapshot {
 }
 
 function infoOf(path: string): Stats | undefined {
-  try {
-    const info = lstatSync(path);
-    return info.isFile() || info.isSymbolicLink() ? info : undefined;
-  } catch {
-    return undefined;
-  }
+  const info = statusOf(path);
+  return info?.isFile() || info?.isSymbolicLink() ? info : undefined;
 }
 
 const isOversized = (info?: Stats): info is Stats => (info?.size ?? 0) > LARGEST_FILE;

@@ -13,7 +13,8 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { codeOf, messageOf } from '../../core/failure.ts';
-import { isReal, type PathIndex, stampOf, statusOf } from '../path-index.ts';
+import { isReal, statusOf } from '../look-up.ts';
+import { type PathIndex, stampOf } from '../path-index.ts';
 import { dataFolder } from '../places.ts';
 import { KeptCopies } from './kept-copies.ts';
 import { type Deposit, Vault } from './vault.ts';

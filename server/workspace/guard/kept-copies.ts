@@ -2,7 +2,7 @@
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join, parse, relative } from 'node:path';
 import { isInside } from '../../core/paths.ts';
-import { statusOf } from '../path-index.ts';
+import { statusOf } from '../look-up.ts';
 
 const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 

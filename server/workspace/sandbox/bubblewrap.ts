@@ -1,5 +1,5 @@
 import { type Environment, isInside } from '../../core/paths.ts';
-import { statusOf } from '../path-index.ts';
+import { statusOf } from '../look-up.ts';
 import { type Access, type Confinement, programsNamed } from './confinement.ts';
 import type { Gateway } from './gateway.ts';
 import { PrivateNetwork } from './private-network.ts';

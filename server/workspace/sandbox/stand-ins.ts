@@ -11,7 +11,7 @@ import {
 import { dirname, join, relative } from 'node:path';
 import type { Environment } from '../../core/paths.ts';
 import { gitFoldersOf } from '../git-folders.ts';
-import { statusOf } from '../path-index.ts';
+import { statusOf } from '../look-up.ts';
 import { digestOf } from '../places.ts';
 import { tempFolder } from '../temp-folder.ts';
 
