@@ -36,7 +36,7 @@ export interface CodeServer {
   url: string;
   password: string;
   process: ChildProcess;
-  stop(): Promise<void>;
+  stop(signal?: NodeJS.Signals): Promise<void>;
 }
 
 /** The code-server that CODE_SERVER names, or the one on PATH. */
@@ -94,8 +94,8 @@ export async function startCodeServer(options: CodeServerOptions): Promise<CodeS
   // Its own process group, so that stopping it also stops its extension hosts.
   const child = spawn(program, args, { env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
   const exited = once(child, 'exit');
-  const stop = async (): Promise<void> => {
-    if (child.pid && child.exitCode === null && !child.signalCode) process.kill(-child.pid);
+  const stop = async (signal?: NodeJS.Signals): Promise<void> => {
+    if (child.pid && child.exitCode === null && !child.signalCode) process.kill(-child.pid, signal);
     await exited;
   };
 

@@ -2,9 +2,9 @@
 
 import { FAILING_PROJECT, FIX_REQUEST, FIX_STEPS } from '../support/project.ts';
 import { EditorWindow } from './support/editor-window.ts';
-import { host, mochaGlobalSetup, mochaGlobalTeardown } from './support/host.ts';
+import { host, startHost, stopHost } from './support/host.ts';
 
-await mochaGlobalSetup();
+await startHost();
 try {
   const editor = new EditorWindow();
   await editor.open({
@@ -27,5 +27,5 @@ try {
   const { width, height } = page.viewportSize();
   await page.screenshot({ path: 'docs/panel.png', clip: { x: 0, y, width, height: height - y } });
 } finally {
-  await mochaGlobalTeardown();
+  await stopHost();
 }

@@ -5,7 +5,9 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 
 const scratchRoot = realpathSync(mkdtempSync(join(tmpdir(), 'oxagen-test-')));
-process.on('exit', () => rmSync(scratchRoot, { recursive: true, force: true }));
+export const removeScratch = () =>
+  rmSync(scratchRoot, { recursive: true, force: true, maxRetries: 5 });
+process.on('exit', removeScratch);
 
 /** Writes text or bytes as they are, and anything else as JSON. */
 export function writeFiles(folder, files) {

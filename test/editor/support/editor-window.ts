@@ -4,7 +4,7 @@ import { scratchFolder, writeFiles } from '../../support/project.ts';
 import { host, SCREENSHOTS } from './host.ts';
 import { Panel } from './panel.ts';
 
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = 60_000;
 
 export const THEMES = {
   light: { name: 'Light Modern', bodyClass: 'vscode-light' },

@@ -1,5 +1,5 @@
 // One real VS Code (code-server) with the packaged extension, one browser and one scripted model,
-// shared by all the editor tests.
+// shared by the editor tests that run in one process.
 import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -14,7 +14,12 @@ import { findProgram } from '../../../scripts/editor/programs.ts';
 import { vsixPath } from '../../../scripts/editor/vsix.ts';
 import { startHub } from '../../support/hub.ts';
 import { startLocalServer } from '../../support/local-server.ts';
-import { cleanEnvironment, scratchFolder, writeFiles } from '../../support/project.ts';
+import {
+  cleanEnvironment,
+  removeScratch,
+  scratchFolder,
+  writeFiles,
+} from '../../support/project.ts';
 import { startScriptedModel } from '../../support/scripted-model.ts';
 import { REGISTRY_ENV } from '../../support/weights.ts';
 
@@ -67,11 +72,10 @@ export const host = {
   },
 };
 
-export async function mochaGlobalSetup() {
+export async function startHost() {
   const executablePath =
     process.env.CHROMIUM || findProgram('chromium', 'chromium-browser', 'google-chrome');
   if (!executablePath) throw new Error('Put Chromium on PATH, or its path in CHROMIUM.');
-  rmSync(SCREENSHOTS, { recursive: true, force: true });
 
   host.configure();
   host.model = await startScriptedModel([], { agrees: true });
@@ -97,21 +101,36 @@ export async function mochaGlobalSetup() {
     }),
   });
   // The editor has its own process group, which Ctrl+C doesn't reach.
-  process.on('exit', () => host.editor.stop());
+  process.on('exit', () => host.editor.stop('SIGKILL'));
   // One profile on disk lets every window after the first start from cached, compiled scripts.
   host.browser = await chromium.launchPersistentContext(scratchFolder(), {
     executablePath,
     args: BROWSER_FLAGS,
     ignoreDefaultArgs: ['--hide-scrollbars'],
   });
+  // Last, once the editor and the browser have been ended.
+  process.off('exit', removeScratch).on('exit', removeScratch);
   const { url, password } = host.editor;
   await host.browser.request.post(`${url}/login`, { form: { password } });
 }
 
-export async function mochaGlobalTeardown() {
+export async function stopHost() {
   await host.browser?.close();
   await host.editor?.stop();
   host.model?.close();
   host.ollama?.close();
   host.hub?.close();
 }
+
+export function mochaGlobalSetup() {
+  rmSync(SCREENSHOTS, { recursive: true, force: true });
+  // Here, so that two workers don't both install it.
+  if (!findCodeServer()) obtainCodeServer();
+}
+
+export const mochaHooks = {
+  /** A parallel worker runs this before each file, and ends its host by exiting. */
+  beforeAll: () => host.browser ?? startHost(),
+};
+
+export const mochaGlobalTeardown = stopHost;

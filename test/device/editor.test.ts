@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { assertAccessible } from '../editor/support/accessibility.ts';
+import { useWindow } from '../editor/support/editor-window.ts';
+import { host } from '../editor/support/host.ts';
 import { obtainWeights } from '../support/weights.ts';
-import { assertAccessible } from './support/accessibility.ts';
-import { useWindow } from './support/editor-window.ts';
-import { host } from './support/host.ts';
 
 const MINUTES = 60_000;
 
