@@ -5,6 +5,7 @@ import type { Settings } from '../../config/generated/settings.js';
 import { problemOf } from '../../core/failure.ts';
 import { Turnstile } from '../../core/turnstile.ts';
 import { readConversation } from '../../history/store.ts';
+import { addCost } from '../../history/tally.ts';
 import { Throttle } from '../../models/throttle.ts';
 import type { Verdict } from '../../protocol/engine.ts';
 import type { TurnEvent } from '../../protocol/events.ts';
@@ -49,10 +50,8 @@ function outcomeOf(entries: readonly Entry[], { status, problem }: TurnEnd): Out
   return { status, problem, edited, answer: reply ? textOf(reply).trim() : '', verdict };
 }
 
-export const addCost = (sum: number | null, event: TurnEvent): number | null => {
-  const cost = 'costUsd' in event ? event.costUsd : 0;
-  return sum === null || cost === null ? null : sum + (cost ?? 0);
-};
+export const addCostOf = (sum: number | null, event: TurnEvent): number | null =>
+  addCost(sum, 'costUsd' in event ? event.costUsd : 0);
 
 export class Crew {
   /** Null once a price is unknown. */
@@ -74,8 +73,8 @@ export class Crew {
 
   private hear(event: TurnEvent, { root, onEvent }: Assignment): void {
     const { gate, safeguards, setup } = this.lead;
-    this.costUsd = addCost(this.costUsd, event);
-    safeguards.spentElsewhereUsd += addCost(0, event) ?? 0;
+    this.costUsd = addCostOf(this.costUsd, event);
+    safeguards.spentElsewhereUsd += addCostOf(0, event) ?? 0;
     if (event.type === 'change' && root === undefined) {
       const { id: _id, time: _time, ...change } = event;
       gate.log.append(change);

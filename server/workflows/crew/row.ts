@@ -4,7 +4,7 @@ import { describeCall, type TurnEvent } from '../../protocol/events.ts';
 import { TASK_TOOL } from '../../protocol/fleet.ts';
 import type { ToolResult } from '../../protocol/log.ts';
 import type { Conduct } from '../../runtime/conduct.ts';
-import { addCost } from './crew.ts';
+import { addCostOf } from './crew.ts';
 
 const MOST_LINES = 6;
 const DECISION = { verdict: 'allow', cause: 'mode', reason: 'The person started it.' } as const;
@@ -31,7 +31,7 @@ export function openRow(
   });
   return {
     onEvent(event) {
-      spentUsd = addCost(spentUsd, event);
+      spentUsd = addCostOf(spentUsd, event);
       if (event.type !== 'reply') return;
       for (const call of event.parts.filter((part) => part.type === 'call')) {
         const { verb, subject } = describeCall(call);

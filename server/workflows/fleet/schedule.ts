@@ -6,7 +6,7 @@ import { crewConversationId } from '../../history/store.ts';
 import { type FleetOrder, isOver, type TaskState } from '../../protocol/fleet.ts';
 import { isFinished } from '../../protocol/log.ts';
 import type { Conduct } from '../../runtime/conduct.ts';
-import { addCost, type Crew, type Outcome } from '../crew/crew.ts';
+import { addCostOf, type Crew, type Outcome } from '../crew/crew.ts';
 import { openRow } from '../crew/row.ts';
 import type { Isolation, Watcher } from './isolation.ts';
 import type { OwnedFleet } from './store.ts';
@@ -104,7 +104,7 @@ export class Schedule {
         row.onEvent(event);
         if (event.type === 'turn') task.model ??= event.model;
         if (event.type !== 'turn' && !('costUsd' in event)) return;
-        task.costUsd = addCost(task.costUsd === undefined ? 0 : task.costUsd, event);
+        task.costUsd = addCostOf(task.costUsd === undefined ? 0 : task.costUsd, event);
         // The saves that matter are waited for, and report a failure.
         fleet.save().catch(() => {});
       },

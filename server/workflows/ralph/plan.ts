@@ -5,6 +5,7 @@ import type { Prd, Story } from '../../config/generated/prd.js';
 import { prdPlaces } from '../../config/places.ts';
 import { memberAt } from '../../config/schema.ts';
 import { Failure } from '../../core/failure.ts';
+import { count } from '../../core/text.ts';
 import type { Conduct } from '../../runtime/conduct.ts';
 import { askAgent } from '../crew/ask.ts';
 import type { Crew } from '../crew/crew.ts';
@@ -41,7 +42,7 @@ export function planPrd(turn: Conduct, crew: Crew, task: string, edit?: string):
     prompt: `${PLANNER}\n\nThe task:\n${task}${wish}`,
     read: ({ title, description, stories }) => newPrd({ title, description, task, stories }),
     describe: ({ stories }) => ({
-      summary: stories.length === 1 ? '1 story' : `${stories.length} stories`,
+      summary: count(stories.length, 'story', 'stories'),
       text: storiesText(stories),
     }),
   });
