@@ -10,13 +10,19 @@ const NETWORK_URL =
 
 export const isNetworkUrl = (location: string): boolean => NETWORK_URL.test(location);
 
+/** The big hosts answer under second names too, such as those that carry SSH on port 443. */
+const withUsualHost = (id: string): string =>
+  id
+    .replace(/^(?:ssh|altssh|www)\.(?=(?:github\.com|gitlab\.com|bitbucket\.org)\/)/, '')
+    .replace(/^ssh\.dev\.azure\.com\/v3\/([^/]+\/[^/]+)\//, 'dev.azure.com/$1/_git/');
+
 const slug = (name: string): string => name.toLowerCase().replace(/[^a-z0-9._-]+/g, '-');
 
 /** A folder has no host, so it is known by its path. */
 export function idOfLocation(location: string): string {
   const bare = location.replace(/(\.git)?[\\/]*$/, '');
   const [, host, shortHost, path] = NETWORK_URL.exec(bare) ?? [];
-  if (path) return `${host ?? shortHost}/${path}`.toLowerCase();
+  if (path) return withUsualHost(`${host ?? shortHost}/${path}`.toLowerCase());
   const folder = bare.replace(/^file:\/\//, '');
   return `local/${digestOf(folder).slice(0, 8)}/${slug(basename(folder))}`;
 }

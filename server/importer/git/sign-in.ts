@@ -13,8 +13,7 @@ export interface GitHubRepository {
 /** The two variables are those of GitHub Actions, which name an Enterprise server too. */
 export function onGitHub(remote: string, env: Environment): GitHubRepository | undefined {
   if (!isNetworkUrl(remote)) return undefined;
-  const [written = '', owner, name] = idOfLocation(remote).split('/');
-  const host = written.replace(/^(ssh|www)\.(?=github\.com$)/, '');
+  const [host, owner, name] = idOfLocation(remote).split('/');
   const server = URL.parse(env.GITHUB_SERVER_URL ?? '') ?? new URL('https://github.com');
   if (!owner || !name || host !== server.hostname) return undefined;
   const isHosted = host === 'github.com' || host.endsWith('.ghe.com');
