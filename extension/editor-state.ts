@@ -11,6 +11,7 @@ export async function readEditorState(keys: KeyStore): Promise<EditorState> {
       noProxy: http.get<string[]>('noProxy'),
       authorization: http.get<string | null>('proxyAuthorization') || undefined,
       strictSsl: http.get<boolean>('proxyStrictSSL'),
+      systemCertificates: http.get<boolean>('systemCertificates'),
     },
     folderTrusted: vscode.workspace.isTrusted,
   };

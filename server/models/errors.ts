@@ -119,7 +119,8 @@ function breakdown(route: Route, report: ErrorReport): Problem {
   }
   if (CERTIFICATE.test(String(code))) {
     const message = `The certificate of ${host} is not trusted (${messageOf(root)}).`;
-    const hint = 'If your network inspects traffic, set NODE_EXTRA_CA_CERTS to its certificate.';
+    const hint =
+      'If your network inspects traffic, set NODE_USE_SYSTEM_CA=1, or NODE_EXTRA_CA_CERTS to its certificate.';
     return { code: 'certificate', message, hint, remedy };
   }
   if (root instanceof Error && /^E[A-Z_]+$/.test(String(code))) {

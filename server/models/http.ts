@@ -4,6 +4,7 @@ import { Failure } from '../core/failure.ts';
 import { responseOf } from '../core/http-response.ts';
 import type { Environment } from '../core/paths.ts';
 import type { ProxySettings } from '../protocol/rpc.ts';
+import { trustSystemCertificates } from './certificates.ts';
 import { proxyFor } from './proxy.ts';
 
 /** Sees each request as it goes out, and may listen to its response. */
@@ -29,8 +30,11 @@ export class StallError extends Error {}
 /** A page or a document came in the place of a stream. The message is its start. */
 export class NotStreamError extends Error {}
 
+/** Every connection asks this first, so it also settles whose certificates are trusted. */
 export async function proxyAgent(target: URL, { env, proxy }: Network): Promise<Agent | undefined> {
   const address = proxyFor(target, env, proxy);
+  if ([target, address].some((url) => url && /^(https|wss):$/.test(url.protocol)))
+    trustSystemCertificates(proxy.systemCertificates === true);
   if (!address) return undefined;
   if (!/^https?:$/.test(address.protocol)) {
     throw new Failure({

@@ -23,6 +23,8 @@ export interface ProxySettings {
   noProxy?: string[];
   authorization?: string;
   strictSsl?: boolean;
+  /** Also trust the certificate authorities of the operating system. */
+  systemCertificates?: boolean;
 }
 
 /** What only the editor knows. Sent as LSP's `initializationOptions`, and again when it changes. */
