@@ -6,6 +6,7 @@ import { codeRepository } from '../support/importing.ts';
 import { call, task } from '../support/project.ts';
 import { useWindow } from './support/editor-window.ts';
 import { host } from './support/host.ts';
+import { treeOf } from './support/tree.ts';
 
 const PLAN = [
   { id: 'docs', prompt: 'Write the docs' },
@@ -14,11 +15,7 @@ const PLAN = [
 
 describe('the Agents view', () => {
   const editor = useWindow({ files: { 'notes.md': 'plum\n' } });
-  const row = (label) => editor.page.getByRole('treeitem', { name: label });
-  async function press(label, action) {
-    await row(label).hover();
-    await row(label).getByRole('button', { name: action }).click();
-  }
+  const { row, press } = treeOf(editor);
   before(async () => {
     codeRepository({}, {}, editor.folder);
     await editor.openPanel();

@@ -4,14 +4,11 @@ import { EVERYTHING } from '../support/mcp/servers.ts';
 import { call, writeFiles } from '../support/project.ts';
 import { useWindow } from './support/editor-window.ts';
 import { host } from './support/host.ts';
+import { treeOf } from './support/tree.ts';
 
 describe('MCP servers in the editor', () => {
   const editor = useWindow({ files: { 'notes.md': 'plum\n' } });
-  const row = (label) => editor.page.getByRole('treeitem', { name: label });
-  async function press(label, action) {
-    await row(label).hover();
-    await row(label).getByRole('button', { name: action }).click();
-  }
+  const { row, press } = treeOf(editor);
   before(async () => {
     writeFiles(host.home, { '.oxagen/settings.json': { mcpServers: { all: EVERYTHING } } });
     await editor.openPanel();
