@@ -35,7 +35,7 @@ async function serve(launcher: Launcher, folder: string): Promise<void> {
     port: (await isFree(USUAL_PORT)) ? USUAL_PORT : 0,
     env: process.env,
   });
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, server.stop);
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => server.stop());
   console.log(`
 Open      ${server.url}/?folder=${encodeURIComponent(folder)}
 Password  ${server.password}
