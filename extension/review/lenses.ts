@@ -4,6 +4,8 @@ import type { Changes } from './changes.ts';
 import { pathOf } from './documents.ts';
 import { nearby, onDidTurnPage } from './nearby.ts';
 
+const MANY_LENSES = 60;
+
 /** What a review command acts on. Without one, it is what the cursor is at. */
 export interface Target {
   path: string;
@@ -54,19 +56,34 @@ function lensesOf(
 }
 
 export function offerLenses(changes: Changes): vscode.Disposable {
+  const emitter = new vscode.EventEmitter<void>();
+  const crowded = new WeakSet<vscode.TextDocument>();
   let registration: vscode.Disposable | undefined;
   const provider: vscode.CodeLensProvider = {
+    onDidChangeCodeLenses: emitter.event,
     provideCodeLenses(document) {
       const review = changes.at(pathOf(document));
-      return review ? lensesOf(review, document) : [];
+      const lenses = review ? lensesOf(review, document) : [];
+      if (lenses.length > MANY_LENSES) crowded.add(document);
+      else crowded.delete(document);
+      return lenses;
     },
   };
-  // VS Code holds a change event back for a while, but asks a new provider at once.
-  const renew = (): void => {
+  // VS Code holds a change event back for a while. It asks a new provider at once, but first
+  // takes down and rebuilds every lens in sight, twice.
+  const renew = (paths: string[]): void => {
+    const shown = vscode.window.visibleTextEditors.map(({ document }) => document);
+    const isUrgent =
+      shown.some((document) => paths.includes(pathOf(document) ?? '')) &&
+      !shown.some((document) => crowded.has(document));
+    if (registration && !isUrgent) return void emitter.fire();
     registration?.dispose();
     registration = vscode.languages.registerCodeLensProvider({ scheme: 'file' }, provider);
   };
-  return vscode.Disposable.from(changes.onDidChange(renew), onDidTurnPage(changes, renew), {
-    dispose: () => registration?.dispose(),
-  });
+  return vscode.Disposable.from(
+    emitter,
+    changes.onDidChange(renew),
+    onDidTurnPage(changes, () => emitter.fire()),
+    { dispose: () => registration?.dispose() },
+  );
 }

@@ -6,6 +6,8 @@ import { pathOf } from './documents.ts';
 
 /** More than a screen can show. */
 const HUNKS_PER_PAGE = 50;
+/** Drawing lenses moves the view and moves it back. To answer that would start an endless round. */
+const SCROLL_PAUSE_MS = 50;
 
 function pageOf(hunks: ReviewHunk[], editor: vscode.TextEditor): number {
   const top = editor.visibleRanges[0]?.start.line ?? 0;
@@ -35,8 +37,14 @@ export function onDidTurnPage(
     if (page !== pages.get(editor)) listener(editor);
     pages.set(editor, page);
   };
+  let timer: NodeJS.Timeout | undefined;
+  const lookAtRest = (): void => {
+    clearTimeout(timer);
+    timer = setTimeout(() => vscode.window.visibleTextEditors.forEach(look), SCROLL_PAUSE_MS);
+  };
   return vscode.Disposable.from(
-    vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor }) => look(textEditor)),
-    vscode.window.onDidChangeVisibleTextEditors((editors) => editors.forEach(look)),
+    vscode.window.onDidChangeTextEditorVisibleRanges(lookAtRest),
+    vscode.window.onDidChangeVisibleTextEditors(lookAtRest),
+    { dispose: () => clearTimeout(timer) },
   );
 }
