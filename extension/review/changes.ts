@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import type { FileReview, ReviewUpdate } from '../../server/protocol/review-requests.ts';
 import { workspaceFolders } from '../folders.ts';
 import type { ServerLink } from '../server-link.ts';
-import { pathOf, realPathOf } from './documents.ts';
+import { entryPathOf, pathOf, realPathOf } from './documents.ts';
 
 const HAS_CHANGES = 'hasChangesToReview';
 const TYPING_PAUSE_MS = 80;
@@ -34,6 +34,7 @@ export class Changes {
       vscode.workspace.onDidChangeTextDocument(({ document }) => this.touch(pathOf(document))),
       vscode.workspace.onDidCloseTextDocument((document) => this.touch(pathOf(document))),
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.refresh()),
+      vscode.workspace.onDidRenameFiles((event) => this.followMoves(event)),
       // The watcher misses what is excluded from it, or is outside the workspace.
       vscode.window.onDidChangeActiveTextEditor((editor) =>
         this.touch(editor && pathOf(editor.document)),
@@ -94,6 +95,16 @@ export class Changes {
         if (basename(path) === name || dirname(path).includes(name)) this.touch(path);
     });
     return watcher;
+  }
+
+  private followMoves({ files }: vscode.FileRenameEvent): void {
+    if (this.files.size === 0) return;
+    const moves = files
+      .filter(({ oldUri, newUri }) => oldUri.scheme === 'file' && newUri.scheme === 'file')
+      .map(({ oldUri, newUri }) => ({ from: entryPathOf(oldUri), to: entryPathOf(newUri) }));
+    this.server
+      .request('oxagen/moved', { moves })
+      .catch((error) => this.server.log.warn(`${error}`));
   }
 
   private touch(path: string | undefined): void {

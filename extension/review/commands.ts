@@ -4,8 +4,8 @@ import type { FileReview, ReviewHunk, Verdict } from '../../server/protocol/revi
 import { counted, notify, showProblem } from '../dialogs.ts';
 import type { ServerLink } from '../server-link.ts';
 import type { Changes } from './changes.ts';
-import { compare, isComparing, showAll } from './diffs.ts';
-import { pathOf, uriOf } from './documents.ts';
+import { compare, isComparing, showAll, subjectOf } from './diffs.ts';
+import { uriOf } from './documents.ts';
 import type { Target } from './lenses.ts';
 
 /** A place that next and previous lead to. */
@@ -44,7 +44,7 @@ export function reviewCommands(
       given instanceof vscode.Uri
         ? textDocuments.find(({ uri }) => uri.toString() === given.toString())
         : vscode.window.activeTextEditor?.document;
-    return changes.at(document && pathOf(document));
+    return changes.at(document && subjectOf(document));
   }
 
   const onFile =
@@ -75,7 +75,7 @@ export function reviewCommands(
   async function step(direction: 1 | -1): Promise<void> {
     await changes.catchUp();
     const editor = vscode.window.activeTextEditor;
-    const here = (editor && (pathOf(editor.document) ?? editor.document.uri.query)) ?? '';
+    const here = (editor && subjectOf(editor.document)) ?? '';
     const cursor = editor?.selection.active.line ?? 0;
     const stops = changes.all.flatMap((file): Stop[] =>
       file.hunks

@@ -5,13 +5,21 @@ import type { FileReview } from '../../server/protocol/review-requests.ts';
 import { notify } from '../dialogs.ts';
 import type { ServerLink } from '../server-link.ts';
 import type { Changes } from './changes.ts';
-import { uriOf } from './documents.ts';
+import { pathOf, uriOf } from './documents.ts';
 
 const SCHEME = 'oxagen-original';
 const TITLE = 'Oxagen’s changes';
 
 const originalOf = (path: string): vscode.Uri =>
   vscode.Uri.file(path).with({ scheme: SCHEME, query: path });
+
+/** The newer side of a diff. It is the real file, if that has text to show. */
+const presentOf = ({ path, summary }: FileReview): vscode.Uri =>
+  summary ? originalOf(path).with({ fragment: 'now' }) : uriOf(path);
+
+/** The file that a document is, or that it shows a version of. */
+export const subjectOf = (document: vscode.TextDocument): string | undefined =>
+  document.uri.scheme === SCHEME ? document.uri.query : pathOf(document);
 
 /** Whether the active editor is the diff of one file that `compare` opens. */
 export function isComparing(): boolean {
@@ -28,7 +36,9 @@ export function serveOriginals(server: ServerLink, changes: Changes): vscode.Dis
     }),
     vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
       onDidChange: emitter.event,
-      async provideTextDocumentContent({ query: path }) {
+      async provideTextDocumentContent({ query: path, fragment }) {
+        const summary = changes.at(path)?.summary;
+        if (summary) return fragment ? summary.now : summary.before;
         const { text } = await server.request('oxagen/original', { path });
         // With nothing left to review, the file is its own original.
         return text ?? (await presentText(path));
@@ -52,15 +62,16 @@ export async function showAll(files: FileReview[]): Promise<void> {
     tabs.filter(({ label, isDirty }) => label.startsWith(TITLE) && !isDirty),
   );
   await tabGroups.close(earlier, true);
-  const rows = files.map(({ path, kind }) => [
-    uriOf(path),
-    kind === 'created' ? undefined : originalOf(path),
-    kind === 'deleted' ? undefined : uriOf(path),
+  const rows = files.map((file) => [
+    uriOf(file.path),
+    file.kind === 'created' ? undefined : originalOf(file.path),
+    file.kind === 'deleted' ? undefined : presentOf(file),
   ]);
   await vscode.commands.executeCommand('vscode.changes', TITLE, rows);
 }
 
-export async function compare({ path, kind }: FileReview, line?: number): Promise<void> {
+export async function compare(file: FileReview, line?: number): Promise<void> {
+  const { path, kind } = file;
   const selection = line === undefined ? undefined : new vscode.Range(line, 0, line, 0);
   const name = basename(path);
   const [command, ...shown] =
@@ -69,7 +80,7 @@ export async function compare({ path, kind }: FileReview, line?: number): Promis
       : [
           'vscode.diff',
           originalOf(path),
-          uriOf(path),
+          presentOf(file),
           `${name} (${TITLE})`,
           { preview: true, selection },
         ];

@@ -1,6 +1,6 @@
 // The editor knows a file by the path it was opened with, and the server by its real path.
 import { realpathSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import * as vscode from 'vscode';
 
 const realPaths = new WeakMap<vscode.TextDocument, string>();
@@ -12,6 +12,10 @@ export function realPathOf({ fsPath }: vscode.Uri): string {
     return fsPath;
   }
 }
+
+/** The real path of the name itself, which may be gone or be a link. */
+export const entryPathOf = ({ fsPath }: vscode.Uri): string =>
+  join(realPathOf(vscode.Uri.file(dirname(fsPath))), basename(fsPath));
 
 /** Undefined for a document that is not a file. */
 export function pathOf(document: vscode.TextDocument): string | undefined {

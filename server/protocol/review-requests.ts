@@ -24,6 +24,8 @@ export interface ChangedFile {
   added: number;
   removed: number;
   isOutdated: boolean;
+  /** Stands in for the text of a file that has none to compare. */
+  summary?: { type: 'Binary' | 'Link'; before: string; now: string };
 }
 
 export interface FileReview extends ChangedFile {
@@ -46,6 +48,8 @@ export interface ReviewRequests {
   'oxagen/openFiles': Method<{ files: { path: string; isDirty: boolean }[] }, Outcome>;
   /** Looks at the files again, or at all of them, and causes a notification. */
   'oxagen/review': Method<{ folders: string[]; paths?: string[] }, Outcome>;
+  /** The person has moved these files or folders, and what awaits review goes with them. */
+  'oxagen/moved': Method<{ moves: { from: string; to: string }[] }, Outcome>;
   /** Decides one hunk, one file or, without a path, everything. */
   'oxagen/decide': Method<{ verdict: Verdict; path?: string; hunk?: string }, Outcome>;
   /** The file as it is now, without the changes that await review. */

@@ -28,6 +28,10 @@ export class EditorBridge {
         await (await this.reviewOf(await realPath(folder))).refresh(paths);
       return {};
     });
+    this.serve('oxagen/moved', async ({ moves }) => {
+      await this.inEach((review) => review.followMoves(moves));
+      return {};
+    });
     this.serve('oxagen/decide', async ({ verdict, path, hunk }) => {
       const skipped = (await this.inEach((review) => review.decide(verdict, path, hunk))).flat();
       if (skipped.length === 0) return {};

@@ -1,4 +1,6 @@
 // One file's review: its content before the agent's changes, after them, and now.
+import { hash } from 'node:crypto';
+import { formatBytes } from '../core/text.ts';
 import type { FileReview, ReviewHunk } from '../protocol/review-requests.ts';
 import { lineEndOf, occurrences } from '../tools/editing/lines.ts';
 import { patchBetween } from '../tools/editing/patch.ts';
@@ -29,6 +31,15 @@ type Text = DecodedText & { lines: string[]; lineEnd: string };
 export async function textIn(content: Content): Promise<DecodedText | undefined> {
   if (content?.kind === 'link') return undefined;
   return decodeText(content?.bytes ?? Buffer.alloc(0));
+}
+
+function described(content: Content, isText: boolean): string {
+  if (!content) return '';
+  const { bytes, kind } = content;
+  if (kind === 'link') return `A link to ${bytes}\n`;
+  // Two versions of one size would otherwise look the same.
+  const checksum = hash('sha256', bytes).slice(0, 12);
+  return `${isText ? 'A text' : 'A binary'} file of ${formatBytes(bytes.length)}\nSHA-256 ${checksum}…\n`;
 }
 
 /** A hunk can't be in a text that lacks `needed` or has `barred`. Looking is cheaper than a diff. */
@@ -159,7 +170,18 @@ export class Comparison {
       added: total('agent'),
       removed: !agent ? deletedLines : base ? total('base') : 0,
       isOutdated: this.state === 'edited',
+      summary: this.summary,
       hunks,
+    };
+  }
+
+  private get summary(): FileReview['summary'] {
+    const { texts, contents } = this;
+    if (texts.base && texts.agent && texts.now) return undefined;
+    return {
+      type: Object.values(contents).some((each) => each?.kind === 'link') ? 'Link' : 'Binary',
+      before: described(contents.base, !!texts.base),
+      now: described(contents.now, !!texts.now),
     };
   }
 

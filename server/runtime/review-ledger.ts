@@ -1,5 +1,6 @@
 // Which of the agent's changes await review, and which have gone from their file unkept. Those are
 // remembered, because Ctrl+Z or undoing a rewind can bring them back. No file is touched here.
+import { sep } from 'node:path';
 import type { FileChange, FileState } from '../protocol/log.ts';
 import { BlobStore } from '../workspace/checkpoints/blob-store.ts';
 import type { Content } from '../workspace/checkpoints/undo.ts';
@@ -56,6 +57,23 @@ export class Ledger {
     if (!known || known.time >= time) return;
     await this.rememberLost(path, known, after);
     this.track(path, { ...known, base: await this.baseUnder(known, after), agent: after, time });
+  }
+
+  /** Returns the old and new paths. A path that has a review of its own keeps that. */
+  move(from: string, to: string): string[] {
+    const { files, withdrawn } = this.state;
+    const moved: string[] = [];
+    for (const [path, known] of [...files]) {
+      const target = to + path.slice(from.length);
+      const isMoved = path === from || path.startsWith(from + sep);
+      if (!isMoved || files.has(target)) continue;
+      files.delete(path);
+      files.set(target, known);
+      for (const change of withdrawn.get(path) ?? []) this.remember(target, change);
+      withdrawn.delete(path);
+      moved.push(path, target);
+    }
+    return moved;
   }
 
   keep(path: string, known: Pending, comparison: Comparison, hunk: PlacedHunk): void {

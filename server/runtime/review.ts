@@ -77,6 +77,13 @@ export class Review {
     });
   }
 
+  followMoves(moves: { from: string; to: string }[]): Promise<void> {
+    return this.inTurn(async () => {
+      const paths = moves.flatMap(({ from, to }) => this.ledger.move(from, to));
+      if (paths.length > 0) await this.commit(paths);
+    });
+  }
+
   /** Returns the files that were left as they are, because their review is out of date. */
   decide(verdict: Verdict, path?: string, hunkId?: string): Promise<string[]> {
     return this.inTurn(async () => {

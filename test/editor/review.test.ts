@@ -197,8 +197,7 @@ describe('reviewing changes', () => {
     await tab('cart.js').first().waitFor({ state: 'detached' });
   });
 
-  it('draws only the nearby ones of thousands of changes', async function () {
-    this.timeout(180_000);
+  it('draws only the nearby ones of thousands of changes', async () => {
     const rows = Array.from({ length: 4000 }, (_, n) => `${n} ${n % 2 ? 'odd' : 'even'}\n`);
     writeFiles(editor.folder, { 'rows.txt': rows.join('') });
     await turn([call('bash', { command: 'sed -i s/odd/uneven/ rows.txt' })]);
@@ -209,8 +208,34 @@ describe('reviewing changes', () => {
     assert.match(editor.read('rows.txt'), /^(29|30)\d\d odd$/m);
     assert.ok((await editor.page.locator('.codelens-decoration').count()) <= 150);
     await editor.panel.button('Keep rows.txt').click();
-    // On a busy machine, this has taken over half a minute.
-    await row('rows.txt').waitFor({ state: 'detached', timeout: 90_000 });
+    await row('rows.txt').waitFor({ state: 'detached' });
+    await lens(/Undo$/).first().waitFor({ state: 'detached' });
+  });
+
+  it('describes a binary file, and follows one that is renamed', async () => {
+    const { page } = editor;
+    writeFiles(editor.folder, { 'logo.bin': '\0\0\0one', 'first.txt': 'one\n' });
+    await turn([call('bash', { command: 'sed -i s/one/three/ logo.bin first.txt' })]);
+    await row('logo.bin').getByText('Binary').waitFor();
+    await editor.panel.button('Compare logo.bin').click();
+    await editor.line(/binary\sfile\sof\s8/).click();
+    await editor.screenshotWindow('review-binary');
+    await page.getByRole('button', { name: /^Undo Change(?!s)/ }).click();
+    await row('logo.bin').waitFor({ state: 'detached' });
+    assert.equal(editor.read('logo.bin'), '\0\0\0one');
+
+    await editor.openFile('first.txt');
+    await editor.run('File: Reveal Active File in Explorer View');
+    await page.getByRole('treeitem', { name: 'first.txt', selected: true }).waitFor();
+    await page.keyboard.press('F2');
+    await page.locator('.explorer-item input').fill('second.txt');
+    await page.keyboard.press('Enter');
+    await tab('second.txt').waitFor();
+    await lens(/Undo$/).click();
+    await editor.line('one').waitFor();
+    await editor.openPanel();
+    await editor.panel.locator('.changes').waitFor({ state: 'detached' });
+    assert.equal(editor.read('second.txt'), 'one\n');
   });
 
   it('survives a reload, and leaves newer work alone', async () => {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { Review } from '../../server/runtime/review.ts';
@@ -41,6 +41,7 @@ async function reviewed(...versions) {
       await latest.review.refresh([path]);
     },
     decide: (verdict, index) => latest.review.decide(verdict, path, latest.shown.hunks[index]?.id),
+    review: () => latest.review,
     original: () => latest.review.original(path),
     notes: async () =>
       (await latest.review.takeNotes('chat', async () => {})).map(({ text }) => text),
@@ -274,4 +275,35 @@ describe('any review', () => {
       assert.deepEqual([file.read(), file.shown()], [textWith('keep', 'person'), undefined]);
     },
   );
+});
+
+describe('a file under review', () => {
+  check('is followed to its new name, and with its folder', async () => {
+    const file = await reviewed('a\nb\nc\n', 'A\nb\nC\n');
+    mkdirSync(join(file.root, 'old'));
+    for (const names of [
+      ['f', 'old/g'],
+      ['old', 'new'],
+    ]) {
+      const [from, to] = names.map((name) => join(file.root, name));
+      renameSync(from, to);
+      await file.review().followMoves([{ from, to }]);
+    }
+    await file.review().followMoves([{ from: join(file.root, 'ne'), to: join(file.root, 'x') }]);
+    await file.reopen();
+    assert.deepEqual([file.shown().name, file.removed()], ['new/g', ['a', 'c']]);
+    assert.deepEqual(await file.review().decide('undo'), []);
+    assert.equal(readFileSync(join(file.root, 'new/g'), 'utf8'), 'a\nb\nc\n');
+    assert.equal(file.read(), undefined);
+  });
+
+  check('is described when it is binary, and undone whole', async () => {
+    const file = await reviewed('\0\0\0one', '\0\0\0two');
+    const { type, before, now } = file.shown().summary;
+    assert.equal(type, 'Binary');
+    assert.match(before, /^A binary file of 6 /);
+    assert.notEqual(now, before);
+    await file.decide('undo');
+    assert.equal(file.read(), '\0\0\0one');
+  });
 });

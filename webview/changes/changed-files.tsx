@@ -19,7 +19,7 @@ function ignoreSecondClick(event: MouseEvent): void {
 }
 
 function FileRow({ file }: { file: ChangedFile }): VNode {
-  const { path, name, kind, added, removed, isOutdated } = file;
+  const { path, name, kind, added, removed, isOutdated, summary } = file;
   const slash = name.lastIndexOf('/');
   return (
     <li class={kind}>
@@ -33,6 +33,7 @@ function FileRow({ file }: { file: ChangedFile }): VNode {
         <span class="file-name">{name.slice(slash + 1)}</span>
         <span class="file-folder muted">{name.slice(0, Math.max(slash, 0))}</span>
         {isOutdated && <span class="muted">Out of date</span>}
+        {!isOutdated && summary && <span class="muted">{summary.type}</span>}
         {!isOutdated && added + removed > 0 && <LineCounts added={added} removed={removed} />}
       </button>
       <IconButton icon="diff" label={`Compare ${name}`} onClick={() => act('compareFile', path)} />
