@@ -1,6 +1,6 @@
 // The panel's own `/` commands, as the terminal runs them.
 import { isSettingCommand } from '../protocol/setting-commands.ts';
-import { slashCommands } from '../runtime/selection.ts';
+import { slashCommands } from '../runtime/definitions/selection.ts';
 import type { Host, Setup } from '../runtime/setup.ts';
 import { type Arguments, parseArguments } from './arguments.ts';
 import { dispatch } from './dispatch.ts';

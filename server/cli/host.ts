@@ -22,7 +22,7 @@ export async function commandHost({
     onDebug: tell,
   };
   if (trustRef === undefined) return host;
-  const { trustOfRef } = await import('../runtime/trust-ref.ts');
+  const { trustOfRef } = await import('../runtime/access/trust-ref.ts');
   return { ...host, ...(await trustOfRef(host, trustRef)) };
 }
 

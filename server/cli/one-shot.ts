@@ -92,7 +92,7 @@ export async function runOneShot(
   } catch (error) {
     const remedy = error instanceof Failure ? error.problem.remedy : undefined;
     if (remedy?.kind !== 'get-weights' || !hasTerminal()) throw error;
-    const { pullInTerminal } = await import('./models.ts');
+    const { pullInTerminal } = await import('./verbs/models.ts');
     const status = await pullInTerminal(setup, remedy.name, true);
     if (status === INTERRUPTED) return status;
     if (status !== 0) throw error;

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Environment } from '../core/paths.ts';
-import { findProgram, foldersUp } from '../workspace/find-program.ts';
+import { findProgram, foldersUp } from '../workspace/processes/find-program.ts';
 import type { FileProgram as Entry } from './generated/settings.js';
 
 export type ProgramSetting = boolean | Record<string, Entry>;

@@ -4,7 +4,7 @@ import { CodeGraph, IndexLost } from '../graph/code-graph.ts';
 import { answer } from '../graph/search/answer.ts';
 import type { IndexProgress } from '../protocol/graph.ts';
 import type { SearchInput, SearchOutcome, UpdateInput } from '../runtime/graph/remote.ts';
-import { findProgram } from '../workspace/find-program.ts';
+import { findProgram } from '../workspace/processes/find-program.ts';
 import type { Caller } from './serve.ts';
 import type { Workload } from './workload.ts';
 

@@ -1,6 +1,6 @@
 // What each dialect's exit codes and output mean.
 import { isRecord, shorten } from '../core/text.ts';
-import type { ProgramResult } from '../workspace/program.ts';
+import type { ProgramResult } from '../workspace/processes/program.ts';
 import type { Hook } from './hook.ts';
 
 export interface HookAnswer {

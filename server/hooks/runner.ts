@@ -1,6 +1,6 @@
 import type { Environment } from '../core/paths.ts';
-import { runProgram } from '../workspace/program.ts';
-import { findShell } from '../workspace/shell.ts';
+import { runProgram } from '../workspace/processes/program.ts';
+import { findShell } from '../workspace/processes/shell.ts';
 import { answerOf, type HookAnswer, unanswered } from './answer.ts';
 import { type Hook, matchesSubject } from './hook.ts';
 import { type HookSession, type Occasion, ownInput, payloadFor } from './payload.ts';

@@ -14,7 +14,7 @@ import { oneLine, shorten } from '../core/text.ts';
 import { type Proposal, SKILL_NAME } from '../protocol/steering.ts';
 import type { MemoryPlace, SkillDraft } from '../protocol/steering-requests.ts';
 import { findMemory } from '../runtime/memory/manage.ts';
-import { repositoryIdsOf } from '../workspace/repository-id.ts';
+import { repositoryIdsOf } from '../workspace/git/repository-id.ts';
 import type { Output } from './conversion.ts';
 import { firstSentence, labelOf, slugOf } from './files/naming.ts';
 import { BRANCH_PREFIX, listProposals } from './proposals.ts';

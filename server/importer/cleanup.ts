@@ -2,7 +2,7 @@
 import { type Published, readPublished } from '../config/steering/published.ts';
 import { Failure } from '../core/failure.ts';
 import type { Cleanup } from '../protocol/steering.ts';
-import { listRefs, listTree, readBlobs } from '../workspace/git-tree.ts';
+import { listRefs, listTree, readBlobs } from '../workspace/git/tree.ts';
 import { digestOf } from '../workspace/places.ts';
 import type { Output } from './conversion.ts';
 import { setBranches, writeCommits } from './git/commits.ts';

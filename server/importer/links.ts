@@ -1,7 +1,7 @@
 // The repositories that workspace.toml links.
 import { parse, stringify } from 'smol-toml';
 import type { Published } from '../config/steering/published.ts';
-import { idOfLocation } from '../workspace/repository-id.ts';
+import { idOfLocation } from '../workspace/git/repository-id.ts';
 import type { SourceTree } from './sources/tree.ts';
 
 export const isLinked = (published: Published | undefined, { url, ids }: SourceTree): boolean =>

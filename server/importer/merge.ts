@@ -2,7 +2,7 @@
 import { type PublishedRef, publishedRef } from '../config/steering/published-ref.ts';
 import { Failure, problemOf } from '../core/failure.ts';
 import type { Progress } from '../protocol/steering.ts';
-import { listRefs } from '../workspace/git-tree.ts';
+import { listRefs } from '../workspace/git/tree.ts';
 import { cleanUp } from './cleanup.ts';
 import { advanceBranch } from './git/checkout.ts';
 import { setBranches } from './git/commits.ts';

@@ -1,7 +1,7 @@
 // Whether an import is worth offering. This reads no file's text, and nothing from the network.
 import type { Harness } from '../config/steering/harness-files.ts';
 import { readPublished } from '../config/steering/published.ts';
-import { idOfLocation, repositoryIdsOf } from '../workspace/repository-id.ts';
+import { idOfLocation, repositoryIdsOf } from '../workspace/git/repository-id.ts';
 import { type Found, findFiles, fixtureFolderOf } from './sources/find.ts';
 import { openTree } from './sources/tree.ts';
 import type { Steering } from './steering.ts';

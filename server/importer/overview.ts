@@ -24,8 +24,8 @@ import type {
   SkillSource,
 } from '../protocol/steering-requests.ts';
 import { memoriesIn } from '../runtime/memory/manage.ts';
-import { withoutPassword } from '../workspace/git-remote.ts';
-import { repositoryIdsOf } from '../workspace/repository-id.ts';
+import { withoutPassword } from '../workspace/git/remote.ts';
+import { repositoryIdsOf } from '../workspace/git/repository-id.ts';
 import { listProposals, proposedFiles } from './proposals.ts';
 import type { Steering } from './steering.ts';
 

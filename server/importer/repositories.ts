@@ -2,7 +2,7 @@
 import { type Published, readPublished } from '../config/steering/published.ts';
 import { problemOf } from '../core/failure.ts';
 import type { LinkedRepository } from '../protocol/import.ts';
-import { idOfLocation } from '../workspace/repository-id.ts';
+import { idOfLocation } from '../workspace/git/repository-id.ts';
 import { isLinked } from './links.ts';
 import { historyOf, stateOf } from './manifest.ts';
 import { knownSources } from './scan.ts';

@@ -4,7 +4,7 @@ import { type Published, readPublished } from '../config/steering/published.ts';
 import { loadOf } from '../config/steering/record-fields.ts';
 import type { ImportSource, Scan } from '../protocol/import.ts';
 import { tokensOf } from '../protocol/steering.ts';
-import { idOfLocation, isNetworkUrl, repositoryIdsOf } from '../workspace/repository-id.ts';
+import { idOfLocation, isNetworkUrl, repositoryIdsOf } from '../workspace/git/repository-id.ts';
 import { refresh, type Steering } from './steering.ts';
 import { survey } from './survey.ts';
 

@@ -8,7 +8,7 @@ import { Failure } from '../core/failure.ts';
 import type { Environment } from '../core/paths.ts';
 import type { Network } from '../models/http.ts';
 import type { Host } from '../runtime/setup.ts';
-import { fetchSteering } from '../workspace/steering-clone.ts';
+import { fetchSteering } from '../workspace/git/steering-clone.ts';
 import { gitEnvironment } from './git/sign-in.ts';
 
 const STALL_MS = 60_000;

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { publishedRef } from '../config/steering/published-ref.ts';
 import { Failure } from '../core/failure.ts';
-import { changesIn } from '../workspace/git-changes.ts';
+import { changesIn } from '../workspace/git/changes.ts';
 import { HOME, manifestFolder } from './manifest.ts';
 import { listProposals } from './proposals.ts';
 import type { Steering } from './steering.ts';

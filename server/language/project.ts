@@ -10,7 +10,7 @@ import { openSteering } from '../config/steering/open.ts';
 import { settingVariables } from '../config/variables.ts';
 import type { Environment } from '../core/paths.ts';
 import type { DefinitionKind } from '../protocol/configuration.ts';
-import { gitProgram } from '../workspace/system-programs.ts';
+import { gitProgram } from '../workspace/processes/system-programs.ts';
 
 export interface Catalog {
   /** Lowest first. */

@@ -1,7 +1,7 @@
 import { readConversation } from '../history/store.ts';
 import { readsImages } from '../models/images.ts';
 import type { ComposerRequests } from '../protocol/composer-requests.ts';
-import { select } from '../runtime/selection.ts';
+import { select } from '../runtime/definitions/selection.ts';
 import { loadSetup } from '../runtime/setup.ts';
 import { requireRoot } from './folders.ts';
 import type { HandlersOf } from './handlers.ts';
@@ -12,7 +12,7 @@ export const COMPOSER_HANDLERS: HandlersOf<ComposerRequests> = {
     return { answer: await runSettingCommand(host, name, argument) };
   },
   async 'oxagen/imageSupport'({ text = '', model, agent: picked }, host) {
-    const { classifyRequest, routeWorker } = await import('../runtime/routing.ts');
+    const { classifyRequest, routeWorker } = await import('../runtime/models/routing.ts');
     const setup = await loadSetup(host, [{ workerModel: model }]);
     const selection = await select(setup, text, picked);
     const classification = await classifyRequest(setup, selection, text, []);

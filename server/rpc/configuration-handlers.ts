@@ -105,7 +105,7 @@ export const CONFIGURATION_HANDLERS: HandlersOf<ConfigurationRequests> = {
   },
   async 'oxagen/check'({ kind, subject }, host) {
     requireRoot(host);
-    const { checkCall } = await import('../runtime/check.ts');
+    const { checkCall } = await import('../runtime/access/check.ts');
     return { decision: await checkCall(await loadSetup(host), kind, subject) };
   },
 };

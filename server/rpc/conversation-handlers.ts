@@ -9,7 +9,7 @@ import {
 } from '../history/store.ts';
 import type { ConversationRequests } from '../protocol/conversation-requests.ts';
 import { loadSetup } from '../runtime/setup.ts';
-import type { EditorBridge } from './editor-bridge.ts';
+import type { EditorBridge } from './editor/bridge.ts';
 import { requireRoot } from './folders.ts';
 import type { HandlersOf } from './handlers.ts';
 import type { Session } from './session.ts';

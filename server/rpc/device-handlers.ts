@@ -4,8 +4,8 @@ import type { HandlersOf } from './handlers.ts';
 
 const PROGRESS_EVERY_MS = 250;
 
-const models = (): Promise<typeof import('../runtime/device-models.ts')> =>
-  import('../runtime/device-models.ts');
+const models = (): Promise<typeof import('../runtime/models/device-models.ts')> =>
+  import('../runtime/models/device-models.ts');
 
 export function deviceHandlers(
   report: (progress: DownloadProgress & { name: string }) => void,

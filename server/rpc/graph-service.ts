@@ -7,7 +7,7 @@ import { platformOf, pullGraph } from '../runtime/graph/account.ts';
 import { Knowledge } from '../runtime/graph/knowledge.ts';
 import { entityDocument } from '../runtime/graph/text.ts';
 import { type Host, loadSetup } from '../runtime/setup.ts';
-import { gitFoldersOf } from '../workspace/git-folders.ts';
+import { gitFoldersOf } from '../workspace/git/folders.ts';
 import { requireRoot } from './folders.ts';
 import type { HandlersOf } from './handlers.ts';
 

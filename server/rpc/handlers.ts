@@ -10,13 +10,13 @@ import { COMPOSER_HANDLERS } from './composer-handlers.ts';
 import { CONFIGURATION_HANDLERS } from './configuration-handlers.ts';
 import { conversationHandlers } from './conversation-handlers.ts';
 import { deviceHandlers } from './device-handlers.ts';
-import type { EditorBridge } from './editor-bridge.ts';
+import type { EditorBridge } from './editor/bridge.ts';
+import { SavedFiles } from './editor/saved-files.ts';
 import { hostIn, problemIn, requireRoot } from './folders.ts';
 import { graphHandlers } from './graph-handlers.ts';
 import { LOCAL_SERVER_HANDLERS } from './local-server-handlers.ts';
 import { closeMcpServers, MCP_HANDLERS } from './mcp-handlers.ts';
 import { replayHandlers } from './replay-handlers.ts';
-import { SavedFiles } from './saved-files.ts';
 import { Session } from './session.ts';
 import { statusOf, wholeSetup } from './status.ts';
 import { steeringHandlers } from './steering-handlers.ts';
@@ -78,7 +78,7 @@ export function createHandlers(
     async 'oxagen/testKey'({ provider, key }, host) {
       const [setup, { testKey }] = await Promise.all([
         loadSetup(host),
-        import('../runtime/key-test.ts'),
+        import('../runtime/models/key-test.ts'),
       ]);
       return { problem: await testKey(setup, provider, key?.trim() ?? setup.keys[provider] ?? '') };
     },

@@ -8,7 +8,7 @@ export const LOCAL_SERVER_HANDLERS: HandlersOf<LocalServerRequests> = {
     return { servers: await findLocalServers(env) };
   },
   async 'oxagen/useLocalModel'(choice, host) {
-    const { adoptLocalModel } = await import('../runtime/local-model.ts');
+    const { adoptLocalModel } = await import('../runtime/models/local-model.ts');
     return { slug: await adoptLocalModel(host, choice) };
   },
 };

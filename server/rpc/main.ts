@@ -10,9 +10,9 @@ import { type EditorState, EVENTS_NOTIFICATION } from '../protocol/rpc.ts';
 import type { Host } from '../runtime/setup.ts';
 import { realPath } from '../workspace/real-path.ts';
 import { Roster } from './agents/roster.ts';
-import { EditorBridge } from './editor-bridge.ts';
+import { EditorBridge } from './editor/bridge.ts';
 import { createHandlers } from './handlers.ts';
-import { LANGUAGE_CAPABILITIES, rootsOf, serveLanguage } from './language.ts';
+import { LANGUAGE_CAPABILITIES, rootsOf, serveLanguage } from './language/language.ts';
 import { onMcpChange } from './mcp-handlers.ts';
 
 const connection = createConnection();

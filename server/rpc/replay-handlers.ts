@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type { RecordedTurn } from '../history/recorded-turn.ts';
 import type { ReplayRequests } from '../protocol/replay.ts';
 import { type Host, loadSetup } from '../runtime/setup.ts';
-import type { EditorBridge } from './editor-bridge.ts';
+import type { EditorBridge } from './editor/bridge.ts';
 import { requireRoot } from './folders.ts';
 import type { HandlersOf } from './handlers.ts';
 import type { Session } from './session.ts';

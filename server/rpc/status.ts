@@ -5,7 +5,7 @@ import { problemOf } from '../core/failure.ts';
 import { reachableModels, routeTo } from '../models/route.ts';
 import type { ListedDefinition } from '../protocol/configuration-requests.ts';
 import type { Status } from '../protocol/rpc.ts';
-import { slashCommands } from '../runtime/selection.ts';
+import { slashCommands } from '../runtime/definitions/selection.ts';
 import { type Host, loadSetup, type Setup, trustProblem } from '../runtime/setup.ts';
 import { labelOf, NO_FOLDER, withShortPaths } from './folders.ts';
 import { mcpCommands } from './mcp-handlers.ts';
@@ -32,7 +32,7 @@ export function summaryIn(root: string | undefined, definition: Definition): Lis
 
 async function isSandboxEnabled(setup: Setup): Promise<boolean | undefined> {
   const [{ RuleBook }, { sandboxSettings }] = await Promise.all([
-    import('../runtime/rules.ts'),
+    import('../runtime/access/rules.ts'),
     import('../runtime/run-workspace.ts'),
   ]);
   return sandboxSettings(setup, await RuleBook.open(setup)).enabled;

@@ -2,8 +2,8 @@
 import type { Steering } from '../importer/steering.ts';
 import type { SteeringRequests } from '../protocol/steering-requests.ts';
 import type { Host } from '../runtime/setup.ts';
-import { gitFoldersOf } from '../workspace/git-folders.ts';
-import type { Editor } from './editor-workspace.ts';
+import { gitFoldersOf } from '../workspace/git/folders.ts';
+import type { Editor } from './editor/workspace.ts';
 import { hostIn, requireRoot } from './folders.ts';
 import type { HandlersOf } from './handlers.ts';
 

@@ -19,22 +19,22 @@ import type { Mode } from '../protocol/modes.ts';
 import type { Problem } from '../protocol/problem.ts';
 import { builtInTools } from '../tools/built-in.ts';
 import type { Delegate } from '../tools/task.ts';
-import { withAfterEdits } from './after-edits.ts';
+import { RuleBook } from './access/rules.ts';
+import { withAfterEdits } from './after-edits/after-edits.ts';
 import { type RecordingWorkspace, recording } from './checkpoints.ts';
-import { skillTools, taskTools } from './defined-tools.ts';
+import { skillTools, taskTools } from './definitions/defined-tools.ts';
+import type { Selection } from './definitions/selection.ts';
+import { ownSkillFolders, skillsOfAgent, usableSkills } from './definitions/skills.ts';
 import { Guidance } from './guidance.ts';
-import { agentLimitReached } from './limits.ts';
 import { proposeMemoryTool } from './memory/proposal-tool.ts';
+import type { ClassifiedRequest } from './models/routing.ts';
+import { buildWorker } from './models/worker.ts';
 import type { ChangingTools } from './offered-tools.ts';
-import { joinPlugins, readPlugins } from './plugins.ts';
-import type { ClassifiedRequest } from './routing.ts';
-import { RuleBook } from './rules.ts';
+import { joinPlugins, readPlugins } from './plugins/plugins.ts';
 import { openWorkspace, type RunWorkspace, type WorkspaceContext } from './run-workspace.ts';
-import type { Selection } from './selection.ts';
+import { agentLimitReached } from './safeguards/limits.ts';
 import { hasMcpServers, type Setup, trustProblem } from './setup.ts';
-import { ownSkillFolders, skillsOfAgent, usableSkills } from './skills.ts';
 import type { RunSteering } from './steering/run-steering.ts';
-import { buildWorker } from './worker.ts';
 
 export interface RunContext extends Selection, WorkspaceContext {
   conversationId: string;
@@ -101,7 +101,7 @@ export async function loadRules(
   if (setup.steering?.problems[0]) throw new Failure(setup.steering.problems[0]);
   const sources = book.sources(rules, agent, command);
   if (setup.steering) {
-    const { policySources } = await import('./steering-policies.ts');
+    const { policySources } = await import('./access/steering-policies.ts');
     sources.push(...(await policySources(setup.steering, book, agent?.lineage)));
   }
   const { copyOf, isSealed } = setup;

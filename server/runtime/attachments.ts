@@ -9,9 +9,9 @@ import { formatBytes, startOf } from '../core/text.ts';
 import type { Workspace } from '../core/workspace.ts';
 import type { Attachment } from '../protocol/attachments.ts';
 import type { EntryBody } from '../protocol/log.ts';
-import { git, recordsOf } from '../workspace/git.ts';
+import { git, recordsOf } from '../workspace/git/git.ts';
+import { withRulesOf } from './access/other-root.ts';
 import type { RunParts } from './assemble.ts';
-import { withRulesOf } from './other-root.ts';
 import { ownCall } from './own-call.ts';
 import type { Setup } from './setup.ts';
 

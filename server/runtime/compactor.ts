@@ -4,7 +4,7 @@ import type { Model } from '../core/model.ts';
 import type { LiveEvent } from '../protocol/events.ts';
 import type { TurnHooks } from './hooks.ts';
 import type { Ledger } from './ledger.ts';
-import { type SideContext, sideRequest } from './side-request.ts';
+import { type SideContext, sideRequest } from './models/side-request.ts';
 
 const FULL = 0.8;
 /** Each compaction loses the provider's cache, so hiding output is worth it only if it frees this. */

@@ -7,10 +7,10 @@ import type { Attachment } from '../protocol/attachments.ts';
 import type { TurnEnd } from '../protocol/log.ts';
 import { memoriesFileOf } from '../workspace/memory-places.ts';
 import type { RunContext } from './assemble.ts';
+import type { Selection } from './definitions/selection.ts';
+import { triggeredContext } from './definitions/skills.ts';
 import { type AgentRun, compactorOf, drive } from './drive.ts';
-import { SafeguardReached } from './safeguards.ts';
-import type { Selection } from './selection.ts';
-import { triggeredContext } from './skills.ts';
+import { SafeguardReached } from './safeguards/safeguards.ts';
 
 export interface Conduct extends Selection, AgentRun {
   /** Absent when the turn goes on from where another stopped. */
@@ -50,7 +50,7 @@ async function work(turn: Conduct): Promise<TurnEnd> {
   // A built-in command with no text of its own is a workflow.
   if (command?.scope === 'built-in' && !command.body) return workflow(turn, drive);
   if (command) {
-    const { expandCommand } = await import('./slash-command.ts');
+    const { expandCommand } = await import('./definitions/slash-command.ts');
     const text = await expandCommand(command, turn.typed, {
       ...turn.context,
       gate: ownGate,
@@ -59,7 +59,7 @@ async function work(turn: Conduct): Promise<TurnEnd> {
     log.append({ type: 'context', source: `/${command.name}`, text });
     prompt = `${turn.typed}\n${text}`;
     if (subagent) {
-      const { runSubtask } = await import('./subtask.ts');
+      const { runSubtask } = await import('./definitions/subtask.ts');
       return workflow(turn, () => runSubtask(turn, subagent, text));
     }
   }

@@ -9,11 +9,11 @@ import type { RunParts } from './assemble.ts';
 import { Compactor } from './compactor.ts';
 import type { TurnHooks } from './hooks.ts';
 import type { Ledger } from './ledger.ts';
-import { LoopWatch } from './loops.ts';
+import { smallModel } from './models/worker.ts';
 import { recordTools } from './offered-tools.ts';
-import { SafeguardReached, type Safeguards } from './safeguards.ts';
+import { LoopWatch } from './safeguards/loops.ts';
+import { SafeguardReached, type Safeguards } from './safeguards/safeguards.ts';
 import type { Setup } from './setup.ts';
-import { smallModel } from './worker.ts';
 
 /** How often stop hooks may send the agent back to work. */
 const MOST_RETURNS = 8;

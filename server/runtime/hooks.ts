@@ -7,7 +7,7 @@ import { ToolError } from '../core/tool.ts';
 import { hooksOf } from '../hooks/hook.ts';
 import type { HookSession, Occasion } from '../hooks/payload.ts';
 import { type HookOutcome, hookRunner } from '../hooks/runner.ts';
-import type { RuleBook } from './rules.ts';
+import type { RuleBook } from './access/rules.ts';
 import type { Setup } from './setup.ts';
 
 export interface TurnHooks extends Interceptor {

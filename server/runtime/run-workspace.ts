@@ -8,8 +8,8 @@ import type { EntryBody, FileChange } from '../protocol/log.ts';
 import type { Mode } from '../protocol/modes.ts';
 import { localWorkspace } from '../workspace/local-workspace.ts';
 import type { Sandbox } from '../workspace/sandbox/sandbox.ts';
-import { pathRules } from './path-rules.ts';
-import type { RuleBook } from './rules.ts';
+import { pathRules } from './access/path-rules.ts';
+import type { RuleBook } from './access/rules.ts';
 import type { Setup } from './setup.ts';
 
 /** What an editor adds to a turn. */
@@ -72,7 +72,7 @@ function sandboxChooser(
   const { layers, enabled } = sandboxSettings(setup, book);
 
   async function open(): Promise<Standing> {
-    const { sandboxFor } = await import('./sandbox-rules.ts');
+    const { sandboxFor } = await import('./access/sandbox-rules.ts');
     try {
       const sandbox = await sandboxFor(setup, layers, sources, book.bounds);
       return { sandbox, words: `on (${sandbox.name})` };
@@ -123,7 +123,7 @@ export async function openWorkspace(
   if (!pathRules(sources, 'write').some(({ effect }) => effect === 'deny')) {
     return { workspace: local, sandbox: words, close() {} };
   }
-  const guard = (await import('./guarded-files.ts')).guardedFiles(
+  const guard = (await import('./access/guarded-files.ts')).guardedFiles(
     sources,
     book.bounds,
     notify,

@@ -24,8 +24,8 @@ import { PROVIDER_IDS } from '../protocol/providers.ts';
 import type { EditorState } from '../protocol/rpc.ts';
 import { storedSecrets } from '../workspace/credentials.ts';
 import type { DebugLog } from './debug-log.ts';
-import { deviceSettingsOf } from './device-settings.ts';
-import type { TurnPlugins } from './plugin-hooks.ts';
+import { deviceSettingsOf } from './models/device-settings.ts';
+import type { TurnPlugins } from './plugins/hooks.ts';
 
 const MOST_NOTICES = 20;
 const RESTRICTED = 'In Restricted Mode, this folder’s hooks, variables and endpoints are left out.';
@@ -120,7 +120,9 @@ export async function loadSetup(host: Host, choices: Settings[] = []): Promise<S
   async function load(kind: DefinitionKind): Promise<Definition[]> {
     const urls = settings.skills?.urls ?? [];
     if (kind === 'skill' && urls.length > 0)
-      notices.push(...(await (await import('./fetched-skills.ts')).fetchSkills(urls, network)));
+      notices.push(
+        ...(await (await import('./definitions/fetched-skills.ts')).fetchSkills(urls, network)),
+      );
     if (kind === 'skill') notices.push(...missingSkillFolders(configuration));
     return loadDefinitions(kind, configuration, steering);
   }

@@ -1,5 +1,5 @@
 import type { EntryBody } from '../protocol/log.ts';
-import { gitHeadOf } from '../workspace/git-head.ts';
+import { gitHeadOf } from '../workspace/git/head.ts';
 import type { RunParts } from './assemble.ts';
 import type { Ledger } from './ledger.ts';
 import { unrecordedTools } from './offered-tools.ts';

@@ -13,16 +13,16 @@ import type { TurnEvent } from '../protocol/events.ts';
 import { type Entry, type EntryBody, LOG_FORMAT, type TurnEnd } from '../protocol/log.ts';
 import type { Mode } from '../protocol/modes.ts';
 import type { Problem } from '../protocol/problem.ts';
-import { remembering } from './approvals.ts';
+import { remembering } from './access/approvals.ts';
 import { assembleRun, type RunContext } from './assemble.ts';
 import { type Conduct, conduct, type Workflow } from './conduct.ts';
+import { select } from './definitions/selection.ts';
 import type { TurnHooks } from './hooks.ts';
 import { Ledger } from './ledger.ts';
+import { classifyRequest } from './models/routing.ts';
 import { openingContext } from './opening-context.ts';
-import { classifyRequest } from './routing.ts';
 import type { TurnEditor } from './run-workspace.ts';
-import { Safeguards } from './safeguards.ts';
-import { select } from './selection.ts';
+import { Safeguards } from './safeguards/safeguards.ts';
 import { hasMcpServers, type Setup } from './setup.ts';
 import { takeTurns } from './taking-turns.ts';
 import { turnEntry } from './turn-entry.ts';
@@ -134,7 +134,7 @@ export async function startTurn(request: TurnRequest): Promise<StartedTurn> {
     skipsUnapproved: request.skipsUnapproved ?? false,
     notify: (text) => log.append({ type: 'notice', text }),
     async delegate(agent, prompt, call) {
-      const { runSubagent } = await import('./subagent.ts');
+      const { runSubagent } = await import('./definitions/subagent.ts');
       return (await runSubagent(turn, { agent, prompt }, call)).result;
     },
   };

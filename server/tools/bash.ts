@@ -3,7 +3,7 @@ import { formatBytes } from '../core/text.ts';
 import type { Tool } from '../core/tool.ts';
 import type { CommandResult } from '../core/workspace.ts';
 import type { ToolResult } from '../protocol/log.ts';
-import { OUTPUT_FILE_BYTES } from '../workspace/command-output.ts';
+import { OUTPUT_FILE_BYTES } from '../workspace/processes/command-output.ts';
 import { defineTool, flag, wholeNumber } from './define.ts';
 import type { ToolContext } from './tool-context.ts';
 

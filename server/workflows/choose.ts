@@ -30,7 +30,7 @@ async function withItsCommand(turn: Conduct): Promise<Conduct> {
   if (name)
     return { ...turn, command: builtInCommands().find((each) => each.name === name), typed };
   if (!message?.isCommand) return turn;
-  const { select } = await import('../runtime/selection.ts');
+  const { select } = await import('../runtime/definitions/selection.ts');
   // The command may have been removed since, and then the worker goes on.
   const selection = await select(turn.setup, message.text, undefined).catch(() => turn);
   return { ...turn, command: selection.command, typed: selection.typed };

@@ -2,7 +2,7 @@
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { mkdir, readdir, rename, rm, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { signalProcess } from './process-tree.ts';
+import { signalProcess } from './processes/process-tree.ts';
 
 const DRAFT = /^\.oxagen-(\d+)-\d+-\d+\.tmp$/;
 

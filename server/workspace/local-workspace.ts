@@ -6,11 +6,11 @@ import { displayPath, type Environment, isInside } from '../core/paths.ts';
 import { formatBytes } from '../core/text.ts';
 import { ToolError } from '../core/tool.ts';
 import type { FolderEntry, Workspace } from '../core/workspace.ts';
+import { findShell, runCommand } from './processes/shell.ts';
 import { realPath } from './real-path.ts';
 import { searchFiles, walkFiles } from './ripgrep.ts';
 import { safeWrite } from './safe-write.ts';
 import type { Sandbox } from './sandbox/sandbox.ts';
-import { findShell, runCommand } from './shell.ts';
 
 const LARGEST_FILE = 100 * 1024 * 1024;
 

@@ -7,7 +7,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { codeOf, Failure } from '../core/failure.ts';
 import { draftBeside } from './drafts.ts';
 import { namesIn } from './look-up.ts';
-import { signalProcess } from './process-tree.ts';
+import { signalProcess } from './processes/process-tree.ts';
 
 const PATIENCE_MS = 15_000;
 /** Windows says EPERM for any folder that is in the way. */

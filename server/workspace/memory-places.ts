@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { gitFoldersOf } from './git-folders.ts';
+import { gitFoldersOf } from './git/folders.ts';
 import { dataFolder, userFolder } from './places.ts';
 
 /** The project whose memories hold in `folder`: its git root, or a linked worktree's owner. */

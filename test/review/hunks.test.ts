@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import * as fc from 'fast-check';
-import { Comparison } from '../../server/runtime/review-file.ts';
+import { Comparison } from '../../server/runtime/review/file.ts';
 import {
   linesOf,
   newWords,
   placeHunks,
   splicesBetween,
-} from '../../server/runtime/review-hunks.ts';
+} from '../../server/runtime/review/hunks.ts';
 
 /** Each character is a line. */
 const lines = (letters) => linesOf([...letters].join('\n'), '\n');

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
-import { Review } from '../../server/runtime/review.ts';
+import { Review } from '../../server/runtime/review/review.ts';
 import { BlobStore, checkpointFolder } from '../../server/workspace/checkpoints/blob-store.ts';
 import { localWorkspace } from '../../server/workspace/local-workspace.ts';
 import { scratchFolder } from '../support/project.ts';

@@ -7,7 +7,7 @@ import { cedarFindings } from '../../server/language/steering/cedar.ts';
 import { toolLimitIn } from '../../server/policy/cedar/skill-limits.ts';
 import { loadRules } from '../../server/runtime/assemble.ts';
 import { loadSetup } from '../../server/runtime/setup.ts';
-import { repositoryIdsOf } from '../../server/workspace/repository-id.ts';
+import { repositoryIdsOf } from '../../server/workspace/git/repository-id.ts';
 import { bash } from '../support/calls.ts';
 import { mcpNames, remoteFixture } from '../support/mcp/servers.ts';
 import { runCalls, world } from '../support/oxagen.ts';

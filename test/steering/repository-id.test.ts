@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { idOfLocation } from '../../server/workspace/repository-id.ts';
+import { idOfLocation } from '../../server/workspace/git/repository-id.ts';
 
 describe('a repository’s id', () => {
   it('is the same by each of its host’s addresses', () => {

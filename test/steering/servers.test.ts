@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { repositoryIdsOf } from '../../server/workspace/git/repository-id.ts';
 import { dropKeys, holdKeys } from '../../server/workspace/key-vault.ts';
-import { repositoryIdsOf } from '../../server/workspace/repository-id.ts';
 import { fixture, listed, mcpNames, remoteFixture } from '../support/mcp/servers.ts';
 import { world } from '../support/oxagen.ts';
 import { converted, publishAt } from '../support/policies.ts';

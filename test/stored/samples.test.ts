@@ -28,7 +28,7 @@ const SAMPLE_OF = {
   'server/importer/manifest.ts': 'steering/imports/local-shop/1-c390f83158.json',
   'server/mcp/catalog.ts': 'workspace/mcp/ab5aa97074c454a0.json',
   'server/models/device/pull.ts': 'user/models/acme-tiny/weights.json',
-  'server/runtime/review-store.ts': 'workspace/checkpoints/review.json',
+  'server/runtime/review/store.ts': 'workspace/checkpoints/review.json',
   'server/runtime/turn.ts': 'workspace/conversations/chat.jsonl',
   'server/workflows/consensus/consensus.ts': 'workspace/plans/b1136d07.json',
   'server/workflows/fleet/store.ts': 'workspace/fleets/ea45a9c4/state.json',

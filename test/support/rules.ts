@@ -1,5 +1,5 @@
+import { checkCall } from '../../server/runtime/access/check.ts';
 import { loadRules } from '../../server/runtime/assemble.ts';
-import { checkCall } from '../../server/runtime/check.ts';
 import { loadSetup } from '../../server/runtime/setup.ts';
 import { cleanEnvironment, scratchFolder } from './project.ts';
 

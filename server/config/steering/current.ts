@@ -3,8 +3,8 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { problemOf } from '../../core/failure.ts';
 import type { Environment } from '../../core/paths.ts';
-import { gitFoldersOf } from '../../workspace/git-folders.ts';
-import { repositoryIdsOf } from '../../workspace/repository-id.ts';
+import { gitFoldersOf } from '../../workspace/git/folders.ts';
+import { repositoryIdsOf } from '../../workspace/git/repository-id.ts';
 import { within } from '../../workspace/waiting.ts';
 import type { SteeringLocation } from './location.ts';
 import type { Opening } from './open.ts';
@@ -21,7 +21,7 @@ async function refresh(folder: string, env: Environment, { isBrief }: Opening): 
     statSync(join(own, 'FETCH_HEAD'), { throwIfNoEntry: false }) ?? statSync(join(own, 'HEAD'));
   const age = Date.now() - last.mtimeMs;
   if (age < FRESH_MS) return;
-  const { fetchInBackground } = await import('../../workspace/background-fetch.ts');
+  const { fetchInBackground } = await import('../../workspace/git/background-fetch.ts');
   const fetching = fetchInBackground(folder, env);
   // Commands that always end before their fetch does would otherwise never see a change.
   if (!isBrief && last.size > 0 && age < OUTDATED_MS) return;
@@ -38,7 +38,8 @@ export async function currentSteering(
   try {
     if (remote && !opening.isOffline) {
       if (publishedRef(folder)) await refresh(folder, env, opening);
-      else await (await import('../../workspace/steering-clone.ts')).fetchSteering(location, env);
+      else
+        await (await import('../../workspace/git/steering-clone.ts')).fetchSteering(location, env);
     }
     const steering = await readSteering(folder, project ? repositoryIdsOf(project) : ['']);
     if (!steering && remote)

@@ -2,9 +2,9 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
-import { gitFoldersOf } from '../../workspace/git-folders.ts';
+import { gitFoldersOf } from '../../workspace/git/folders.ts';
+import { idOfLocation, isNetworkUrl, originIn } from '../../workspace/git/repository-id.ts';
 import { digestOf, userFolder } from '../../workspace/places.ts';
-import { idOfLocation, isNetworkUrl, originIn } from '../../workspace/repository-id.ts';
 import type { Configuration } from '../configuration.ts';
 
 export interface SteeringLocation {

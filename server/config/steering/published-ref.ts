@@ -3,9 +3,9 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { type GitFolders, gitFoldersOf } from '../../workspace/git-folders.ts';
-import { originIn } from '../../workspace/repository-id.ts';
-import { gitProgram } from '../../workspace/system-programs.ts';
+import { type GitFolders, gitFoldersOf } from '../../workspace/git/folders.ts';
+import { originIn } from '../../workspace/git/repository-id.ts';
+import { gitProgram } from '../../workspace/processes/system-programs.ts';
 
 export interface PublishedRef {
   /** In full, such as `refs/remotes/origin/main`. */

@@ -2,8 +2,8 @@
 import { join } from 'node:path';
 import type { Problem } from '../../protocol/problem.ts';
 import { decodeText } from '../../workspace/encoding.ts';
-import { git, recordsOf } from '../../workspace/git.ts';
-import { LINK_MODE, listTree, readBlobs } from '../../workspace/git-tree.ts';
+import { git, recordsOf } from '../../workspace/git/git.ts';
+import { LINK_MODE, listTree, readBlobs } from '../../workspace/git/tree.ts';
 import { type Finding, positionFinder } from '../document.ts';
 import { memberAt } from '../schema.ts';
 import { GOVERNANCE_FILE, steeringFormatOf, WORKSPACE_FILE } from './layout.ts';

@@ -11,7 +11,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isInside } from '../../core/paths.ts';
-import { EXECUTABLE_MODE, LINK_MODE, listTree, readBlobs } from '../../workspace/git-tree.ts';
+import { EXECUTABLE_MODE, LINK_MODE, listTree, readBlobs } from '../../workspace/git/tree.ts';
 import { publishedSkillsFolder } from '../../workspace/places.ts';
 import type { Steering } from './published.ts';
 

@@ -1,5 +1,5 @@
 // The repository's recent commits: what each said, and which files changed together.
-import { git, recordsOf } from '../../workspace/git.ts';
+import { git, recordsOf } from '../../workspace/git/git.ts';
 import { tokensOf, wordTerms } from '../terms.ts';
 import { paired, type Vector, vectorOf } from './vectors.ts';
 

@@ -1,7 +1,7 @@
 // A plugin of fixed values, and perhaps a command that runs once for each hook (neoism-plugin/1).
 import { isRecord, shorten } from '../../core/text.ts';
-import { runProgram } from '../../workspace/program.ts';
-import type { ServiceLaunch } from '../../workspace/service.ts';
+import { runProgram } from '../../workspace/processes/program.ts';
+import type { ServiceLaunch } from '../../workspace/processes/service.ts';
 import { LARGEST_ANSWER, type Plugin, type PluginHook } from './plugin.ts';
 
 const PROTOCOL = 'neoism-plugin/1';

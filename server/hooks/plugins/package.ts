@@ -6,7 +6,7 @@ import type { Environment } from '../../core/paths.ts';
 import { shorten } from '../../core/text.ts';
 import { manifestIn } from '../../workspace/node-package.ts';
 import { digestOf, userFolder } from '../../workspace/places.ts';
-import { runProgram } from '../../workspace/program.ts';
+import { runProgram } from '../../workspace/processes/program.ts';
 
 const INSTALL_MS = 180_000;
 

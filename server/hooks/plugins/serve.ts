@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { createInterface } from 'node:readline';
 import { messageOf } from '../../core/failure.ts';
 import { isRecord } from '../../core/text.ts';
-import { kept, Service, type ServiceLaunch } from '../../workspace/service.ts';
+import { kept, Service, type ServiceLaunch } from '../../workspace/processes/service.ts';
 import { unlessAborted, within } from '../../workspace/waiting.ts';
 import type { Plugin, PluginTool } from './plugin.ts';
 

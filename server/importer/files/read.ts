@@ -5,7 +5,7 @@ import { RECORD_SCHEMA } from '../../config/steering/record-fields.ts';
 import { holdsKey, maskLikelySecrets } from '../../core/likely-secrets.ts';
 import { formatBytes } from '../../core/text.ts';
 import { decodeText } from '../../workspace/encoding.ts';
-import { EXECUTABLE_MODE, LINK_MODE, type TreeEntry } from '../../workspace/git-tree.ts';
+import { EXECUTABLE_MODE, LINK_MODE, type TreeEntry } from '../../workspace/git/tree.ts';
 import type { SourceFile } from '../conversion.ts';
 import type { Found } from '../sources/find.ts';
 import { type Draft, type Reading, refused } from './draft.ts';

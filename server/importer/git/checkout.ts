@@ -2,9 +2,9 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Failure } from '../../core/failure.ts';
-import { git, recordsOf } from '../../workspace/git.ts';
-import { type Change, changesIn } from '../../workspace/git-changes.ts';
-import { gitFoldersOf } from '../../workspace/git-folders.ts';
+import { type Change, changesIn } from '../../workspace/git/changes.ts';
+import { gitFoldersOf } from '../../workspace/git/folders.ts';
+import { git, recordsOf } from '../../workspace/git/git.ts';
 import { checkedOutBranch } from '../sources/default-branch.ts';
 import { changeState, readState } from './state.ts';
 

@@ -1,6 +1,6 @@
 // Writes commits with no checkout and no index, and moves no branch.
-import { git } from '../../workspace/git.ts';
-import { EXECUTABLE_MODE, type TreeEntry } from '../../workspace/git-tree.ts';
+import { git } from '../../workspace/git/git.ts';
+import { EXECUTABLE_MODE, type TreeEntry } from '../../workspace/git/tree.ts';
 import type { Output } from '../conversion.ts';
 
 export interface NewCommit {

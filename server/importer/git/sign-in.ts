@@ -1,6 +1,6 @@
 // Which remotes are on GitHub, and the token for them.
 import type { Environment } from '../../core/paths.ts';
-import { idOfLocation, isNetworkUrl } from '../../workspace/repository-id.ts';
+import { idOfLocation, isNetworkUrl } from '../../workspace/git/repository-id.ts';
 import type { Steering } from '../steering.ts';
 
 export interface GitHubRepository {

@@ -1,8 +1,8 @@
 // Merges branches a file at a time, which needs no checkout. A record is one file.
 import { WORKSPACE_FILE } from '../../config/steering/layout.ts';
 import { Failure } from '../../core/failure.ts';
-import { changesIn } from '../../workspace/git-changes.ts';
-import { listTree, readBlobs } from '../../workspace/git-tree.ts';
+import { changesIn } from '../../workspace/git/changes.ts';
+import { listTree, readBlobs } from '../../workspace/git/tree.ts';
 import { linksIn, withLinks } from '../links.ts';
 import type { OpenProposal } from '../proposals.ts';
 import { blobIdOf } from '../sources/on-disk.ts';

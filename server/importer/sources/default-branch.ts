@@ -1,5 +1,5 @@
-import { git } from '../../workspace/git.ts';
-import { listRefs } from '../../workspace/git-tree.ts';
+import { git } from '../../workspace/git/git.ts';
+import { listRefs } from '../../workspace/git/tree.ts';
 
 export interface DefaultBranch {
   name: string;

@@ -1,7 +1,7 @@
 // Picks the tools' files out of a tree, without reading any but its links.
 import { posix } from 'node:path';
 import { type HarnessFile, harnessFileOf } from '../../config/steering/harness-files.ts';
-import { LINK_MODE, type TreeEntry } from '../../workspace/git-tree.ts';
+import { LINK_MODE, type TreeEntry } from '../../workspace/git/tree.ts';
 import { digestOf } from '../../workspace/places.ts';
 import type { SourceTree } from './tree.ts';
 

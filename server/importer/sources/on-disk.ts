@@ -12,7 +12,7 @@ import {
 import { join } from 'node:path';
 import { codeOf, Failure } from '../../core/failure.ts';
 import { withSlashes } from '../../core/paths.ts';
-import { EXECUTABLE_MODE, LINK_MODE, type TreeEntry } from '../../workspace/git-tree.ts';
+import { EXECUTABLE_MODE, LINK_MODE, type TreeEntry } from '../../workspace/git/tree.ts';
 
 const MOST_FILES = 1_000_000;
 

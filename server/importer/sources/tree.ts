@@ -5,18 +5,18 @@ import { basename, join } from 'node:path';
 import { steeringHome } from '../../config/steering/location.ts';
 import { Failure } from '../../core/failure.ts';
 import type { ImportSource } from '../../protocol/import.ts';
-import { gitFoldersOf } from '../../workspace/git-folders.ts';
-import { withoutPassword } from '../../workspace/git-remote.ts';
-import { listTree, readBlobs, type TreeEntry } from '../../workspace/git-tree.ts';
-import { digestOf } from '../../workspace/places.ts';
-import { realPath } from '../../workspace/real-path.ts';
+import { gitFoldersOf } from '../../workspace/git/folders.ts';
+import { withoutPassword } from '../../workspace/git/remote.ts';
 import {
   idOfLocation,
   isNetworkUrl,
   originIn,
   repositoryIdsOf,
-} from '../../workspace/repository-id.ts';
-import { fetchSteering } from '../../workspace/steering-clone.ts';
+} from '../../workspace/git/repository-id.ts';
+import { fetchSteering } from '../../workspace/git/steering-clone.ts';
+import { listTree, readBlobs, type TreeEntry } from '../../workspace/git/tree.ts';
+import { digestOf } from '../../workspace/places.ts';
+import { realPath } from '../../workspace/real-path.ts';
 import { gitEnvironment } from '../git/sign-in.ts';
 import type { Steering } from '../steering.ts';
 import { type DefaultBranch, defaultBranchOf } from './default-branch.ts';

@@ -9,7 +9,7 @@ import { memberAt } from '../../config/schema.ts';
 import { expandSettings } from '../../config/variables.ts';
 import { type Effect, type Rule, splitRule } from '../../policy/rule.ts';
 import type { RuleSource } from '../../policy/sources.ts';
-import { RuleBook } from '../../runtime/rules.ts';
+import { RuleBook } from '../../runtime/access/rules.ts';
 import { narrowed } from '../members.ts';
 import type { ConfigSubject } from '../subject.ts';
 

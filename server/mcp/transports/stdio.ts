@@ -8,8 +8,8 @@ import { ReadBuffer, serializeMessage, type Transport } from '@modelcontextproto
 import { spawn } from 'cross-spawn';
 import { codeOf, messageOf } from '../../core/failure.ts';
 import { formatBytes } from '../../core/text.ts';
-import { endProcessTree } from '../../workspace/process-tree.ts';
-import { releaseGroupWhenEmpty, watched } from '../../workspace/reaper.ts';
+import { endProcessTree } from '../../workspace/processes/process-tree.ts';
+import { releaseGroupWhenEmpty, watched } from '../../workspace/processes/reaper.ts';
 import { DRAIN_MS, within } from '../../workspace/waiting.ts';
 import type { Program } from '../spec.ts';
 import type { Link } from './link.ts';

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { Failure } from '../../core/failure.ts';
-import { keepAwake, kept, Service, type ServiceLaunch } from '../../workspace/service.ts';
+import { keepAwake, kept, Service, type ServiceLaunch } from '../../workspace/processes/service.ts';
 import { unlessAborted } from '../../workspace/waiting.ts';
 import { createFetch, type Network } from '../http.ts';
 import type { HostOptions, HostReady } from './host/messages.ts';

@@ -12,7 +12,7 @@ import { serversFor } from '../../mcp/pool.ts';
 import type { McpServer } from '../../mcp/server.ts';
 import type { Hindrance, ServerSpec } from '../../mcp/spec.ts';
 import { digestOf } from '../../workspace/places.ts';
-import { RuleBook } from '../rules.ts';
+import { RuleBook } from '../access/rules.ts';
 import type { Setup } from '../setup.ts';
 import { endpointOf, scriptDigests, unusable } from './endpoint.ts';
 

@@ -18,8 +18,8 @@ import { Failure } from '../../core/failure.ts';
 import { isInside } from '../../core/paths.ts';
 import { formatBytes } from '../../core/text.ts';
 import type { GitHead } from '../../protocol/log.ts';
-import { git, ignoredIn } from '../../workspace/git.ts';
-import { gitFoldersOf } from '../../workspace/git-folders.ts';
+import { gitFoldersOf } from '../../workspace/git/folders.ts';
+import { git, ignoredIn } from '../../workspace/git/git.ts';
 
 const MOST_BYTES = 4 * 1024 ** 3;
 /** What a file costs on disk, however small it is. */

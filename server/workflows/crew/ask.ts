@@ -3,7 +3,7 @@ import { Failure, messageOf } from '../../core/failure.ts';
 import { crewConversationId } from '../../history/store.ts';
 import { SCOPE_TOOL } from '../../protocol/engine.ts';
 import type { Conduct } from '../../runtime/conduct.ts';
-import { SafeguardReached } from '../../runtime/safeguards.ts';
+import { SafeguardReached } from '../../runtime/safeguards/safeguards.ts';
 import { objectIn } from '../pipeline/answer.ts';
 import { estimate } from '../pipeline/scope.ts';
 import type { Crew } from './crew.ts';

@@ -8,9 +8,9 @@ import { isInside } from '../../core/paths.ts';
 import type { RecordingWorkspace } from '../../runtime/checkpoints.ts';
 import { mergeBytes } from '../../workspace/checkpoints/undo.ts';
 import { replaceEntry } from '../../workspace/drafts.ts';
-import { git } from '../../workspace/git.ts';
-import { type Change, changesIn } from '../../workspace/git-changes.ts';
-import { EXECUTABLE_MODE, LINK_MODE, type TreeEntry } from '../../workspace/git-tree.ts';
+import { type Change, changesIn } from '../../workspace/git/changes.ts';
+import { git } from '../../workspace/git/git.ts';
+import { EXECUTABLE_MODE, LINK_MODE, type TreeEntry } from '../../workspace/git/tree.ts';
 import { realPath } from '../../workspace/real-path.ts';
 import { SUBMODULE_MODE } from './repository.ts';
 

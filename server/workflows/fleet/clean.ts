@@ -1,7 +1,7 @@
 // Removes what fleets that are over have left behind. Work that is nowhere else stays on a branch.
 import { rm } from 'node:fs/promises';
 import type { FleetState, TaskState } from '../../protocol/fleet.ts';
-import { listRefs } from '../../workspace/git-tree.ts';
+import { listRefs } from '../../workspace/git/tree.ts';
 import {
   branchPrefix,
   checkedOutBranches,

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { Failure, undefinedIfMissing } from '../../core/failure.ts';
 import { mayHoldSecrets } from '../../policy/built-in.ts';
 import type { FleetState } from '../../protocol/fleet.ts';
-import { git, recordsOf } from '../../workspace/git.ts';
-import { type GitFolders, gitFoldersOf } from '../../workspace/git-folders.ts';
+import { type GitFolders, gitFoldersOf } from '../../workspace/git/folders.ts';
+import { git, recordsOf } from '../../workspace/git/git.ts';
 import { digestOf } from '../../workspace/places.ts';
 
 export const SUBMODULE_MODE = '160000';

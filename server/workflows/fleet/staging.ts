@@ -4,7 +4,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Failure } from '../../core/failure.ts';
 import { displayPath, isInside } from '../../core/paths.ts';
-import { git, recordsOf } from '../../workspace/git.ts';
+import { git, recordsOf } from '../../workspace/git/git.ts';
 import { gitIn, SUBMODULE_MODE } from './repository.ts';
 
 const statOf = (path: string): Stats | undefined => lstatSync(path, { throwIfNoEntry: false });

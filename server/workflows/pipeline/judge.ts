@@ -3,7 +3,7 @@ import { messageOf } from '../../core/failure.ts';
 import { shorten } from '../../core/text.ts';
 import type { Opinion, Verdict } from '../../protocol/engine.ts';
 import type { Conduct } from '../../runtime/conduct.ts';
-import { SafeguardReached } from '../../runtime/safeguards.ts';
+import { SafeguardReached } from '../../runtime/safeguards/safeguards.ts';
 import { objectIn, schemaOf, scoreOf, TEXTS, textsOf } from './answer.ts';
 import { gatherEvidence } from './evidence.ts';
 import { consult, judgeSeats, type Seat } from './roles.ts';

@@ -7,8 +7,8 @@ import { reachableModels, routeTo } from '../../models/route.ts';
 import { isOnDevice, ON_DEVICE } from '../../protocol/device.ts';
 import { gatewayId, isVendor, siblingOf, splitSlug } from '../../protocol/model-names.ts';
 import type { Conduct } from '../../runtime/conduct.ts';
-import { connect } from '../../runtime/connect.ts';
-import { type SideRequest, sideRequest } from '../../runtime/side-request.ts';
+import { connect } from '../../runtime/models/connect.ts';
+import { type SideRequest, sideRequest } from '../../runtime/models/side-request.ts';
 import { entriesOfRequest } from './request.ts';
 
 const PANEL_SIZE = 3;

@@ -5,7 +5,7 @@ import { link, mkdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { undefinedIfMissing } from '../../core/failure.ts';
 import { formatBytes } from '../../core/text.ts';
-import { git, recordsOf } from '../git.ts';
+import { git, recordsOf } from '../git/git.ts';
 import { withLock } from '../lock.ts';
 import { statusOf } from '../look-up.ts';
 

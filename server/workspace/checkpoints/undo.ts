@@ -8,7 +8,7 @@ import type { Workspace } from '../../core/workspace.ts';
 import type { FileChange, FileState } from '../../protocol/log.ts';
 import type { RewindFile } from '../../protocol/rewind.ts';
 import { replaceEntry } from '../drafts.ts';
-import { git } from '../git.ts';
+import { git } from '../git/git.ts';
 import { realPath } from '../real-path.ts';
 import { tempFolder } from '../temp-folder.ts';
 import type { BlobStore } from './blob-store.ts';

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { type Environment, isInside } from '../../core/paths.ts';
-import { gitFoldersOf } from '../git-folders.ts';
+import { gitFoldersOf } from '../git/folders.ts';
 import { projectFolders, userConfigFolder, userFolder } from '../places.ts';
 import { tempFolder } from '../temp-folder.ts';
 import { packageCaches } from './caches.ts';

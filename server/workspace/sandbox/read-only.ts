@@ -1,7 +1,7 @@
 // Confinement for a program that should look but not touch, such as a plugin.
 import { existsSync } from 'node:fs';
 import { userConfigFolder, userFolder } from '../places.ts';
-import { runProgram } from '../program.ts';
+import { runProgram } from '../processes/program.ts';
 import { programsNamed } from './confinement.ts';
 
 const PROBE_MS = 5000;

@@ -10,7 +10,7 @@ import {
 } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import type { Environment } from '../../core/paths.ts';
-import { gitFoldersOf } from '../git-folders.ts';
+import { gitFoldersOf } from '../git/folders.ts';
 import { statusOf } from '../look-up.ts';
 import { digestOf } from '../places.ts';
 import { tempFolder } from '../temp-folder.ts';
