@@ -47,6 +47,18 @@ describe('with the keyboard alone', () => {
     await panel.sees('Last.');
     assert.equal(editor.read('a.txt'), 'two\n');
 
+    await panel.composer.focus();
+    for (const [up, down] of [
+      ['PageUp', 'PageDown'],
+      ['Control+u', 'Control+d'],
+      ['Home', 'End'],
+    ]) {
+      await press(up);
+      await panel.button('Jump to the end').waitFor();
+      await press(down);
+      await panel.button('Jump to the end').waitFor({ state: 'detached' });
+    }
+
     await reach(panel.locator('.viewport'));
     await press('PageUp');
     await panel.button('Jump to the end').waitFor();

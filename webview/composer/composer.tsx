@@ -15,6 +15,7 @@ import { withPanelCommands } from './panel-commands.ts';
 import { onPaste } from './paste.ts';
 import { ModelPicker, ModePicker } from './pickers.tsx';
 import { Queue } from './queue.tsx';
+import { scrollsConversation } from './scroll-keys.ts';
 import { pendingHint } from './slash-commands.ts';
 import { useSlashMenu } from './slash-menu.tsx';
 import { useRecall } from './use-recall.ts';
@@ -44,6 +45,7 @@ export function Composer({ state }: { state: PanelState }): VNode {
 
   const onKeyDown = (event: KeyboardEvent): void => {
     if ((field.current && recalls(event, field.current)) || menu.takes(event)) return;
+    if (field.current && scrollsConversation(event, field.current)) return;
     if (!isEnter(event) || event.shiftKey !== tray.sendsOnShiftEnter) return;
     event.preventDefault();
     if (!menu.view) void sendDraft();

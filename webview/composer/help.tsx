@@ -14,6 +14,7 @@ export function Help({ sendKey, lineKey }: { sendKey: string; lineKey: string })
     [lineKey, 'New line'],
     ['Esc', 'Stop'],
     ['Up', 'Earlier prompts'],
+    ['PageUp', 'Scroll the conversation'],
     ['/', 'Commands and skills'],
     ['@', 'Files, folders, problems, the git diff, terminal output'],
     ['@a.ts:10-20', 'Those lines'],
