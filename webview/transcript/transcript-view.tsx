@@ -9,6 +9,7 @@ import { ReadGroup } from './read-group.tsx';
 import { savedPosition, useReadingPosition } from './reading-position.ts';
 import { RowFrame } from './row-frame.tsx';
 import { RowView } from './row-view.tsx';
+import { useAllAnswered } from './use-all-answered.ts';
 import { useFollow } from './use-follow.ts';
 import { usePage } from './use-page.ts';
 
@@ -40,6 +41,8 @@ export function TranscriptView(props: TranscriptViewProps): VNode {
   useLayoutEffect(() => {
     if (isSending) goToEnd();
   }, [isSending]);
+  // A person scrolls up to read a long card, and must not then miss what follows their answer.
+  useAllAnswered(transcript, goToEnd);
 
   const showEarlier = (): void => {
     // The browser keeps the visible rows in place unless the view is at its very top.
