@@ -174,6 +174,7 @@ export class Chat {
       case 'pick-folder':
         return this.pickFolder(intent.folder);
       case 'list-settings':
+      case 'memory-status':
       case 'set-setting':
       case 'setting-command':
         return performOnSettings(intent, this.server, folder, () => this.refreshStatus());

@@ -10,6 +10,8 @@ export async function performOnSettings(
 ): Promise<IntentOutcome> {
   if (intent.type === 'list-settings')
     return server.request('oxagen/pageSettings', { folder, keys: intent.keys });
+  if (intent.type === 'memory-status')
+    return server.request('oxagen/memoryStatus', { folder, id: intent.id });
   if (intent.type === 'setting-command') {
     const { name, argument } = intent;
     return server.request('oxagen/settingCommand', { folder, name, argument }).finally(onWritten);

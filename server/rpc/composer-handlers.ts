@@ -11,6 +11,10 @@ export const COMPOSER_HANDLERS: HandlersOf<ComposerRequests> = {
     const { runSettingCommand } = await import('../runtime/setting-commands.ts');
     return { answer: await runSettingCommand(host, name, argument) };
   },
+  async 'oxagen/memoryStatus'({ id }, { root }) {
+    const { memoriesIn } = await import('../runtime/memory/manage.ts');
+    return { memoryStatus: memoriesIn([root, undefined]).find((each) => each.id === id)?.status };
+  },
   async 'oxagen/imageSupport'({ text = '', model, agent: picked }, host) {
     const { classifyRequest, routeWorker } = await import('../runtime/models/routing.ts');
     const setup = await loadSetup(host, [{ workerModel: model }]);

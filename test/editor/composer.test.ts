@@ -344,6 +344,9 @@ describe('the composer', () => {
     await panel.send('how do we round an invoice?');
     await panel.sees('Context from memory');
     await panel.sees('To even.');
+    await editor.reload();
+    await panel.sees('Accepted.');
+    assert.equal(await panel.button('Accept').count(), 0);
   });
 });
 

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { Preview } from '../../server/protocol/log.ts';
 import type { MemoryCommand } from '../../server/protocol/memory.ts';
 import { attempt } from '../actions.ts';
@@ -9,17 +9,42 @@ import { request } from '../extension-link.ts';
 import { dispatch } from '../state/store.ts';
 import { Literal } from '../text/literal.tsx';
 
+type Standing = 'unknown' | 'waiting' | 'active' | 'forgotten' | 'gone';
+
+const OUTCOMES: Partial<Record<Standing, string>> = {
+  active: 'Accepted.',
+  forgotten: 'Forgotten.',
+  gone: 'Forgotten, or made a steering PR.',
+};
+
+/** The log holds only the proposal, and it can be decided elsewhere while the panel has no focus. */
+function useStanding(id: string): [Standing, (standing: Standing) => void] {
+  const [standing, setStanding] = useState<Standing>('unknown');
+  useEffect(() => {
+    const look = async (): Promise<void> => {
+      const { problem, memoryStatus = 'gone' } = await request({ type: 'memory-status', id });
+      // Pressing a button then shows what is wrong.
+      setStanding(problem ? 'waiting' : memoryStatus);
+    };
+    void look();
+    window.addEventListener('focus', look);
+    return () => window.removeEventListener('focus', look);
+  }, [id]);
+  return [standing, setStanding];
+}
+
 /** A proposal of the agent's, in full, since this is where a person decides on it. */
 export function MemoryCard({ memory }: { memory: Preview & { kind: 'memory' } }): VNode {
   const { id, text, skill } = memory;
-  const [outcome, setOutcome] = useState<string>();
-  async function decide(name: MemoryCommand, argument: string, said: string): Promise<void> {
+  const [standing, setStanding] = useStanding(id);
+  const outcome = OUTCOMES[standing];
+  async function decide(name: MemoryCommand, argument: string, result: Standing): Promise<void> {
     const { problem } = await request({ type: 'setting-command', name, argument });
     dispatch({ type: 'problem', problem });
     if (problem) return;
     // A list of memories above the composer is now out of date.
     dispatch({ type: 'note', note: undefined });
-    setOutcome(said);
+    setStanding(result);
   }
   const title = skill ? `Proposed skill: ${skill}` : 'Proposed memory';
   return (
@@ -30,11 +55,12 @@ export function MemoryCard({ memory }: { memory: Preview & { kind: 'memory' } })
       <p class="text">
         <Literal text={text} />
       </p>
-      {outcome ? (
+      {outcome && (
         <p class="outcome" role="status">
           {outcome}
         </p>
-      ) : (
+      )}
+      {standing === 'waiting' && (
         <div class="actions">
           {skill ? (
             <Button
@@ -42,12 +68,9 @@ export function MemoryCard({ memory }: { memory: Preview & { kind: 'memory' } })
               onPress={() => attempt({ type: 'compose', action: { kind: 'open-steering' } })}
             />
           ) : (
-            <Button
-              label="Accept"
-              onPress={() => decide('memories', `accept ${id}`, 'Accepted.')}
-            />
+            <Button label="Accept" onPress={() => decide('memories', `accept ${id}`, 'active')} />
           )}
-          <Button label="Forget" secondary onPress={() => decide('forget', id, 'Forgotten.')} />
+          <Button label="Forget" secondary onPress={() => decide('forget', id, 'forgotten')} />
         </div>
       )}
     </section>
