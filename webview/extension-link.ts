@@ -1,4 +1,5 @@
-import type { Intent, IntentOutcome, ToExtension, ToPanel, Update } from './messages.ts';
+import { linkThrough } from './link.ts';
+import type { Intent, IntentOutcome, ToExtension, Update } from './messages.ts';
 import type { ReadingPosition } from './transcript/reading-position.ts';
 
 interface PageState {
@@ -6,9 +7,7 @@ interface PageState {
 }
 
 const vscode = acquireVsCodeApi<PageState>();
-const waiting = new Map<number, (outcome: IntentOutcome) => void>();
-// A reloaded page must not mistake an answer to its predecessor for its own.
-let nextId = Date.now();
+const link = linkThrough<Omit<ToExtension, 'id'>, IntentOutcome, Update>(vscode);
 
 /** What VS Code keeps for the page, and gives back after a reload. */
 export const pageState = {
@@ -16,16 +15,6 @@ export const pageState = {
   update: (change: PageState): void => void vscode.setState({ ...vscode.getState(), ...change }),
 };
 
-export function request(intent: Intent): Promise<IntentOutcome> {
-  const id = nextId++;
-  vscode.postMessage({ id, intent } satisfies ToExtension);
-  return new Promise((resolve) => waiting.set(id, resolve));
-}
+export const request = (intent: Intent): Promise<IntentOutcome> => link.request({ intent });
 
-export function listen(onUpdate: (update: Update) => void): void {
-  window.addEventListener('message', ({ data }: MessageEvent<ToPanel>) => {
-    if (data.type !== 'outcome') return onUpdate(data);
-    waiting.get(data.id)?.(data.outcome);
-    waiting.delete(data.id);
-  });
-}
+export const { listen } = link;

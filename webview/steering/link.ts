@@ -1,24 +1,12 @@
 import type { Outcome } from '../../server/protocol/rpc.ts';
-import type { Intents, ParamsOf, ToExtension, ToPage, Update } from './messages.ts';
+import { linkThrough } from '../link.ts';
+import type { Intents, ParamsOf, ToExtension, Update } from './messages.ts';
 
-const vscode = acquireVsCodeApi();
-const waiting = new Map<number, (outcome: Outcome) => void>();
-// A reloaded page must not mistake an answer to its predecessor for its own.
-let nextId = Date.now();
+const link = linkThrough<Omit<ToExtension, 'id'>, Outcome, Update>(acquireVsCodeApi());
 
-export function ask<Name extends keyof Intents>(
+export const ask = <Name extends keyof Intents>(
   name: Name,
   params: ParamsOf<Name>,
-): Promise<Intents[Name]['result']> {
-  const id = nextId++;
-  vscode.postMessage({ id, name, params } satisfies ToExtension);
-  return new Promise((resolve) => waiting.set(id, resolve));
-}
+): Promise<Intents[Name]['result']> => link.request({ name, params });
 
-export function listen(onUpdate: (update: Update) => void): void {
-  window.addEventListener('message', ({ data }: MessageEvent<ToPage>) => {
-    if (data.type !== 'outcome') return onUpdate(data);
-    waiting.get(data.id)?.(data.outcome);
-    waiting.delete(data.id);
-  });
-}
+export const { listen } = link;

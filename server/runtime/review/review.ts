@@ -252,7 +252,13 @@ export class Review {
   }
 
   private async commit(paths: string[]): Promise<void> {
-    await this.publish([...new Set([...paths, ...(await this.store.save())])]);
+    let others: string[] = [];
+    try {
+      others = await this.store.save();
+    } finally {
+      // What can't be stored is still shown.
+      await this.publish([...new Set([...paths, ...others])]);
+    }
   }
 
   private async publish(paths: string[]): Promise<void> {
