@@ -21,7 +21,8 @@ async function runOnce(
 ): Promise<boolean> {
   const child = fork(join(daemonProgram(), '../detached.cjs'), {
     cwd: job.root,
-    env: { ...job.host.env, ELECTRON_RUN_AS_NODE: '1' },
+    // With its dispatcher's mark, it would be ended along with the Oxagen that ran the dispatcher.
+    env: { ...job.host.env, OXAGEN_OWNER: undefined, ELECTRON_RUN_AS_NODE: '1' },
     execArgv: ['--no-warnings'],
     stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
   });

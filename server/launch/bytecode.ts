@@ -1,6 +1,5 @@
 // Compiling is most of a short run, so what V8 compiled is kept. It suits only the same V8 and build.
 import {
-  existsSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -9,7 +8,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, isAbsolute, join } from 'node:path';
 import { Script } from 'node:vm';
 import { BEFORE_FLAGS_CHANGE } from '../core/thrift.ts';
 import { userFolder } from '../workspace/places.ts';
@@ -35,20 +34,37 @@ function save(script: Script, file: string): void {
   }
 }
 
+/** It is code, so it stays in the folder that the sandbox hides, and never in a project. */
+function ownFile(name: string): string | undefined {
+  try {
+    const file = join(userFolder(), 'bytecode', name);
+    return isAbsolute(file) ? file : undefined;
+  } catch {
+    // A container's user may have no home.
+    return undefined;
+  }
+}
+
+function read(file: string): Buffer | undefined {
+  try {
+    return readFileSync(file);
+  } catch {
+    // It is missing, or a run under sudo left it as root's.
+    return undefined;
+  }
+}
+
 /**
  * The build leaves bytecode beside the bundle for its own Node. Any other Node keeps some in the
  * home folder, and adds to it at most hourly, so that it comes to hold what this person runs.
  */
 export function compile(bundle: string, build: string): Script {
   const name = `${build}-${process.versions.v8}-${process.platform}-${process.arch}.bytecode`;
-  // It is code, so it stays in the folder that the sandbox hides.
-  const own = join(userFolder(), 'bytecode', name);
-  const cache = [own, join(dirname(bundle), name)].find((file) => existsSync(file));
-  const script = new Script(readFileSync(bundle, 'utf8'), {
-    filename: bundle,
-    cachedData: cache ? readFileSync(cache) : undefined,
-  });
-  if (!cache || script.cachedDataRejected || (cache === own && ageOf(own) > HOUR_MS)) {
+  const own = ownFile(name);
+  const kept = own === undefined ? undefined : read(own);
+  const cachedData = kept ?? read(join(dirname(bundle), name));
+  const script = new Script(readFileSync(bundle, 'utf8'), { filename: bundle, cachedData });
+  if (own && (!cachedData || script.cachedDataRejected || (kept && ageOf(own) > HOUR_MS))) {
     const saveOnce = (): void => {
       process.off('exit', saveOnce);
       save(script, own);

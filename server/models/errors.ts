@@ -30,8 +30,11 @@ const NO_CREDIT = /insufficient_quota|credit balance|insufficient[ _](funds|cred
 /** Anthropic's spending limits and Google's daily quotas. They look like rate limits, but last. */
 const NO_QUOTA =
   /enforced_spend_limit|specified (workspace )?API usage limits|"quotaId":\s*"\w*PerDay/;
-const TOO_LONG =
-  /too (long|large)|context[ _](length|window|size|limit)|maximum (number of tokens|prompt length|allowed input)|model token limit|reduce the length/i;
+const OVER_WINDOW =
+  /context[ _](length|window|size|limit)|maximum (number of tokens|prompt length|allowed input)|model token limit|reduce the length/i;
+/** A wait, a queue or a tool's name can be too long as well, and a summary would cure none. */
+const OVERSIZED =
+  /(\b(prompt|input|messages?|conversation|content|context)\b.{0,60}|\b(request|body|entity|payload) (is )?)(?<!(took|takes?|taking) )too (long|large)/i;
 /** One request is over a minute's allowance, so no wait would let it through. */
 const OVER_ALLOWANCE = /^request too large/i;
 /** Ollama and llama.cpp answer 500 to what a model can't do. */
@@ -74,7 +77,8 @@ function diagnose(route: Route, { status = 500, said, whole }: ErrorReport): Dia
     const hint = `Choose another model, or check the endpoint (${new URL(route.baseUrl).host}).`;
     return ['unknown-model', `${label} has no model ${id}`, hint, 'pick-model'];
   }
-  if (status === 413 || (status === 429 ? OVER_ALLOWANCE.test(said) : TOO_LONG.test(said))) {
+  const signsOfSize = status === 429 ? [OVER_ALLOWANCE] : [OVER_WINDOW, OVERSIZED];
+  if (status === 413 || signsOfSize.some((sign) => sign.test(said))) {
     const hint = 'Start a new conversation, or choose a model with a larger context window.';
     return ['too-long', `The conversation is too long for ${slug}`, hint, 'new-conversation'];
   }

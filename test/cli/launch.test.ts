@@ -1,5 +1,13 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { COMMAND, world } from '../support/oxagen.ts';
 import { call } from '../support/project.ts';
@@ -43,6 +51,24 @@ describe('the bytecode that speeds a start', () => {
     const before = inodes();
     await run(['--version'], otherNode);
     assert.deepEqual([before.length, inodes()], [1, before]);
+  });
+
+  it('is done without when it cannot be read', async () => {
+    const { run, home } = await world();
+    await run(['--version'], otherNode);
+    const folder = join(home, '.oxagen/bytecode');
+    const file = join(folder, readdirSync(folder)[0]);
+    // Unlike a mode, this stops root from reading it too.
+    rmSync(file);
+    mkdirSync(file);
+    const { code, stderr } = await run(['--version'], otherNode);
+    assert.deepEqual([code, stderr], [0, '']);
+  });
+
+  it('stays out of the project when HOME is no absolute path', async () => {
+    const { run, root } = await world();
+    assert.equal((await run(['--version'], { ...otherNode, env: { HOME: '.' } })).code, 0);
+    assert.equal(existsSync(join(root, '.oxagen')), false);
   });
 
   it('is done without where it cannot be kept', async () => {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { globSync, readdirSync } from 'node:fs';
+import { globSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DONE, fleetWorld, write } from '../support/fleet.ts';
 import { startServer } from '../support/language-client.ts';
@@ -44,6 +44,21 @@ describe('a detached fleet', () => {
       ({ body }) => body.messages[0].content[0].text === 'Task a',
     );
     assert.equal(ofFirst.length, 2);
+  });
+
+  it('doesn’t bear the mark of an Oxagen whose hook or command dispatched it', async function () {
+    if (process.platform !== 'linux') this.skip();
+    const [reached, seen] = [Promise.withResolvers(), Promise.withResolvers()];
+    const waits = () => reached.resolve() ?? seen.promise.then(() => DONE);
+    const place = await detachedWorld({}, { a: [waits] });
+    const env = { OXAGEN_OWNER: '1-1', PASSED_ON: 'yes' };
+    await place.run(['fleet', 'dispatch', ...place.agents.slice(1)], { env });
+    await reached.promise;
+    const [lock] = globSync(join(place.home, '.oxagen/workspaces/*/fleets/*/lock'));
+    const pid = Number.parseInt(readdirSync(lock)[0], 10);
+    const variables = readFileSync(`/proc/${pid}/environ`, 'utf8');
+    seen.resolve();
+    assert.deepEqual(variables.match(/OXAGEN_OWNER|PASSED_ON/g), ['PASSED_ON']);
   });
 
   it('is what a message becomes with dispatchMode, with the editor’s key, after the window has gone', async () => {

@@ -137,6 +137,13 @@ const ANSWERS = [
     'rate-limit',
     'Too many',
   ],
+  ['openai', saying(504, 'The upstream took too long to respond'), 'provider-error', 'upstream'],
+  ['openai', saying(408, 'Reading the prompt took too long'), 'provider-error', 'Reading'],
+  ['compatible', saying(503, 'The request queue is too long'), 'provider-error', 'queue'],
+  ['openai', saying(400, "Invalid 'tools[3].name': string too long."), 'rejected', 'tools[3]'],
+  ['compatible', saying(400, 'max_tokens is too large: 32000'), 'rejected', 'max_tokens'],
+  ['openai', saying(400, "Invalid 'input[3].output': string too long."), 'too-long', 'input[3]'],
+  ['compatible', saying(400, 'Request body is too large'), 'too-long', 'Request body'],
 ];
 
 describe('a provider’s error', () => {
