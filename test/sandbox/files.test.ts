@@ -162,6 +162,21 @@ describeSandboxed('files in the sandbox', () => {
     assert.doesNotMatch(readFileSync(join(root, '.git/info/exclude'), 'utf8'), /secret/);
   });
 
+  it('keeps the text of a hidden folder out of a diff against a commit', async () => {
+    const { results } = await runScripts(['git diff HEAD', 'cd src && git diff HEAD -- ..'], {
+      settings: SECRETS,
+      files: { 'src/work': 'one', 'vault/key': 'CLASSIFIED', 'vault/deep/key': 'CLASSIFIED' },
+      prepare({ root, write }) {
+        commitAll(root);
+        write({ 'src/work': 'two' });
+      },
+    });
+    for (const result of results) {
+      assert.match(result, /^\+two/m);
+      assert.doesNotMatch(result, /CLASSIFIED/);
+    }
+  });
+
   it('shows the exception that a permission map makes inside a denied folder', async () => {
     const { results } = await runScripts(['cat vault/open vault/key'], {
       settings: { permission: { read: { 'vault/**': 'deny', 'vault/open': 'allow' } } },

@@ -41,8 +41,11 @@ function amendedInfo(info: string, patterns: string[]): string {
   if (existsSync(copy)) return copy;
   mkdirSync(info, { recursive: true });
   cpSync(info, copy, { recursive: true, dereference: true });
-  const attributes = patterns.map((pattern) => `${pattern} filter=oxagen-hidden -text`);
-  appendFileSync(join(copy, 'exclude'), `\n${patterns.join('\n')}\n`);
+  const attributes = patterns.map((pattern) =>
+    pattern.endsWith('/') ? `${pattern}** -diff` : `${pattern} filter=oxagen-hidden -text`,
+  );
+  const files = patterns.filter((pattern) => !pattern.endsWith('/'));
+  appendFileSync(join(copy, 'exclude'), `\n${files.join('\n')}\n`);
   appendFileSync(join(copy, 'attributes'), `\n${attributes.join('\n')}\n`);
   return copy;
 }
@@ -50,14 +53,17 @@ function amendedInfo(info: string, patterns: string[]): string {
 /**
  * For each repository with hidden files, a copy of its `info` folder to show in its place. There,
  * git ignores those that are untracked, and takes the others to be as the index has them.
+ * `git diff HEAD` takes a hidden folder's files for deleted, so there they count as binary, and
+ * their lines aren't printed.
  */
-export function gitOverlays(hiddenFiles: string[]): [folder: string, copy: string][] {
+export function gitOverlays(files: string[], folders: string[]): [folder: string, copy: string][] {
   const patterns = new Map<string, string[]>();
-  for (const file of hiddenFiles) {
-    const git = gitFoldersOf(dirname(file));
+  for (const path of [...files, ...folders]) {
+    const git = gitFoldersOf(dirname(path));
     if (!git) continue;
     const info = join(git.common, 'info');
-    patterns.set(info, [...(patterns.get(info) ?? []), patternFor(relative(git.top, file))]);
+    const pattern = patternFor(relative(git.top, path)) + (folders.includes(path) ? '/' : '');
+    patterns.set(info, [...(patterns.get(info) ?? []), pattern]);
   }
   return [...patterns].map(([info, list]) => [info, amendedInfo(info, list)]);
 }
