@@ -76,7 +76,7 @@ export function settingVariables(): SettingVariable[] {
 }
 
 /** Oxagen sets these itself, or already does what they ask. */
-const NOT_SETTINGS = /^OXAGEN_(KEY_.*|AGENT_SHELL|PROJECT_DIR|TMPDIR|NO_TUI)$/;
+const NOT_SETTINGS = /^OXAGEN_(KEY_.*|AGENT_SHELL|OWNER|PROJECT_DIR|TMPDIR|NO_TUI)$/;
 
 /** A note for each OXAGEN_ variable that neither Oxagen nor its settings read. */
 export function idleVariableNotes(env: Environment, used: ReadonlyMap<string, unknown>): string[] {

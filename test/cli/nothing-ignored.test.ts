@@ -63,7 +63,7 @@ describe('an OXAGEN_ variable', () => {
     const { run } = await world({
       steps: [{ text: 'Hello.' }],
       settings: { username: '{env:OXAGEN_MINE}' },
-      env: { OXAGEN_MAX_STEP: '3', OXAGEN_MINE: 'me', OXAGEN_NO_TUI: '1' },
+      env: { OXAGEN_MAX_STEP: '3', OXAGEN_MINE: 'me', OXAGEN_NO_TUI: '1', OXAGEN_OWNER: '1-1' },
     });
     const note = 'The variable OXAGEN_MAX_STEP has no effect. Did you mean OXAGEN_MAX_STEPS?\n';
     assert.equal((await run(['hi'])).stderr, `Note: ${note}`);
