@@ -36,9 +36,12 @@ function addPoints(owner, name, { dataAt, changes = () => true } = {}) {
       const target = typeof args[0] === 'string' && dataAt !== 0 ? args[0] : '';
       if (isDue()) die(`before ${name} ${target}`);
       if (dataAt === undefined || !isDue()) return real.apply(this, args);
-      const started = real.apply(this, args.with(dataAt, halfOf(args[dataAt])));
+      // A handle's `write` takes an offset and a length after the bytes.
+      const halved =
+        name === 'write' ? args.with(2, args[2] >> 1) : args.with(dataAt, halfOf(args[dataAt]));
+      const started = real.apply(this, halved);
       const finish = () => die(`halfway ${name} ${target}`);
-      return started instanceof Promise ? started.then(finish) : finish();
+      return started instanceof Promise ? started.finally(finish) : finish();
     } finally {
       isInsideCall = false;
     }
