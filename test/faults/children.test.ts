@@ -31,7 +31,7 @@ function stubbornProgram() {
       for (const pid of pids.filter(isRunning)) process.kill(pid, 'SIGKILL');
     });
     assert.equal(pids.slice(1).filter(isRunning).length, 3);
-    return pids;
+    return [...pids];
   }
   return { folder, program, started };
 }
@@ -77,7 +77,10 @@ const STALL = { text: 'Wait.', stall: true };
         const { child } = place.start(['--trust', '--mode', 'bypass', 'go']);
         const pids = await started();
         child.kill(signal);
+        // What the person's own program sets free may be their browser.
+        const spared = starter.includes('command') ? [] : pids.splice(3);
         await Promise.all(pids.map(whenEnded));
+        assert.deepEqual(spared.filter(isRunning), spared);
       };
       await Promise.all(['SIGKILL', 'SIGTERM'].map(endBy));
     });

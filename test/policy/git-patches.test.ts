@@ -31,6 +31,11 @@ describe('a git command that prints patches', () => {
     assert.deepEqual(await exceptions(gate, 'allow', commands, 'ask'), []);
   });
 
+  it('is refused when it would print the text of files that the sandbox makes look deleted', async () => {
+    const commands = ['git diff HEAD --binary', 'git diff -a HEAD', 'git diff --text HEAD'];
+    assert.deepEqual(await exceptions(await repository(), 'deny', commands, 'unattended'), []);
+  });
+
   it('is refused when they would hold one', async () => {
     const gate = await repository();
     writeFiles(gate.root, { 'vault/a': 'pear' });

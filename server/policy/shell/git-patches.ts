@@ -36,7 +36,8 @@ const UNCOMMITTED = [
   ['diff', ...NAMES],
   ['diff', ...NAMES, '--cached'],
 ];
-const UNTRACKED = ['ls-files', '-z', '--full-name', '--others', '--exclude-standard', ':/'];
+const FILES = ['ls-files', '-z', '--full-name'];
+const UNTRACKED = [...FILES, '--others', '--exclude-standard', ':/'];
 const ANYTHING_TRACKED = [...UNCOMMITTED, ['log', ...COMMITS, '--all', '--reflog']];
 
 function printsLines(verb: string, line: CommandLine): boolean {
@@ -60,10 +61,15 @@ export function patchListings(verb: string, rest: string[]): string[][] | undefi
   if (!isPlain || operands.some((word) => word.startsWith('-'))) return ANYTHING_TRACKED;
   const paths = rest.includes('--') ? rest.slice(rest.indexOf('--')) : [];
   const words = [...operands.filter((word) => !paths.includes(word)), ...paths];
-  if (verb === 'diff')
-    return [
-      ['diff', ...NAMES, ...(hasFlag(line, '--cached --staged') ? ['--cached'] : []), ...words],
-    ];
+  if (verb === 'diff') {
+    if (hasFlag(line, '--cached --staged')) return [['diff', ...NAMES, '--cached', ...words]];
+    // In the sandbox, a hidden folder's files look deleted since any commit. Linux's marks them binary.
+    const mayShowHidden =
+      words.length > paths.length &&
+      (process.platform === 'darwin' || hasFlag(line, '-a --text --binary'));
+    const tracked = [...FILES, ...(paths.length > 1 ? paths : [':/'])];
+    return [['diff', ...NAMES, ...words], ...(mayShowHidden ? [tracked] : [])];
+  }
   const count = /(?:^| )(?:-n ?|-|--max-count[= ])(\d+)(?= |$)/g;
   const counts = line.options.every(([flag]) => ONLY_SHAPES.test(flag))
     ? Array.from(rest.join(' ').matchAll(count), ([, digits]) => `--max-count=${digits}`)

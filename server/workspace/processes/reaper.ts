@@ -33,7 +33,10 @@ function tellWatcher(line = [...groups].join(' ')): void {
   watcher?.input.write(`${line}\n`);
 }
 
-/** A process that has these variables ends with us, even if it leaves its group and its parent. */
+/**
+ * A process that has these variables ends with us, even if it leaves its session. Not for the person's
+ * own programs: what a hook or an MCP server sets free may be their browser or their tmux.
+ */
 export function ownerMark(): Environment {
   watcher ??= startWatcher();
   return { OXAGEN_OWNER: watcher.mark };
@@ -45,10 +48,10 @@ export function watched<Child extends ChildProcess>(
   start: (options: { env: Environment; detached: boolean; windowsHide: true }) => Child,
 ): Child {
   const isWindows = process.platform === 'win32';
-  const marked = { ...env, ...ownerMark() };
+  watcher ??= startWatcher();
   const since = Date.now();
   // A session of its own has no terminal to read from, and can be ended as a whole.
-  const child = start({ env: marked, detached: !isWindows, windowsHide: true });
+  const child = start({ env, detached: !isWindows, windowsHide: true });
   if (child.pid === undefined) return child;
   if (isWindows) {
     tellWatcher(`${child.pid} ${since}`);

@@ -11,7 +11,7 @@ import { DRAIN_MS, within } from '../waiting.ts';
 import { CommandOutput } from './command-output.ts';
 import { openPipe } from './pipe.ts';
 import { endProcessTree } from './process-tree.ts';
-import { releaseGroupWhenEmpty, watched } from './reaper.ts';
+import { ownerMark, releaseGroupWhenEmpty, watched } from './reaper.ts';
 import { POWERSHELL, pathFolders, systemProgram } from './system-programs.ts';
 
 const BACKGROUND_START_MS = 1000;
@@ -83,7 +83,7 @@ async function start(
   const script = pipe || shell.name === 'PowerShell' ? command : `exec 2>&1; ${command}`;
   const [program = '', ...args] = [...prefix, shell.program, ...shell.argumentsFor(script)];
   try {
-    const child = watched({ ...env, ...NO_KEYBOARD, PWD: cwd }, (options) =>
+    const child = watched({ ...env, ...NO_KEYBOARD, ...ownerMark(), PWD: cwd }, (options) =>
       spawn(program, args, { cwd, stdio: ['ignore', output, output], ...options }),
     );
     if (child.pid === undefined) throw (await once(child, 'error'))[0];
