@@ -85,10 +85,17 @@ export class EditorWindow {
     await rows.filter({ hasText: text }).first().click();
   }
 
-  async run(command) {
+  /** An open palette doesn't show a command that a starting window registers later. */
+  async run(command, triesLeft = 5) {
     await this.page.locator('.command-center-center').click();
     await this.page.locator('.quick-input-widget input').fill(`>${command}`);
-    await this.choose(command);
+    const row = this.page.locator('.quick-input-list .monaco-list-row', { hasText: command });
+    const listed = row.first().waitFor({ timeout: PATIENCE_MS / 6 });
+    const failure = await listed.catch((error) => error);
+    if (!failure) return this.choose(command);
+    if (triesLeft === 0) throw failure;
+    await this.page.keyboard.press('Escape');
+    await this.run(command, triesLeft - 1);
   }
 
   /** Types into the quick input that has the placeholder, and confirms. */
