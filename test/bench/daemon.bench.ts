@@ -1,4 +1,4 @@
-// Set PROJECT to measure a copy of a real repository, rather than generated files.
+// Set OXAGEN_BENCH_REPO to measure a copy of a real repository, rather than generated files.
 import assert from 'node:assert/strict';
 import { cpSync } from 'node:fs';
 import { daemonWorld } from '../support/daemon.ts';
@@ -18,12 +18,12 @@ const generated = () =>
   );
 
 export async function* measure() {
-  const { PROJECT } = process.env;
+  const { OXAGEN_BENCH_REPO } = process.env;
   const { run, daemon, model, root, found } = await daemonWorld({
-    files: PROJECT ? {} : generated(),
+    files: OXAGEN_BENCH_REPO ? {} : generated(),
     env: { OXAGEN_PIPELINE: 'true' },
   });
-  if (PROJECT) cpSync(PROJECT, root, { recursive: true });
+  if (OXAGEN_BENCH_REPO) cpSync(OXAGEN_BENCH_REPO, root, { recursive: true });
   await found(QUESTION);
   const commands = {
     '`graph search`': ['graph', 'search', '-q', QUESTION],

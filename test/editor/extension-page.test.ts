@@ -6,7 +6,7 @@ describe('the extension’s page', () => {
 
   it('says how to start, with no link or picture that leads nowhere', async () => {
     await editor.page.setViewportSize({ width: 1400, height: 1300 });
-    await editor.run('Extensions: Show Installed Extensions');
+    await editor.run('View: Show Extensions');
     await editor.page.locator('.extension-list-item', { hasText: 'Oxagen' }).first().click();
     const readme = editor.page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
     await readme.getByText('Open the Oxagen view in the activity bar').waitFor();
