@@ -1,3 +1,4 @@
+import type { Plugin } from 'esbuild';
 import { bundle } from './bundle.ts';
 import { COMMON_JS } from './target.ts';
 
@@ -7,12 +8,26 @@ const CLIENT_FILE = 'language-client.cjs';
 
 const IN_EXTENSION_HOST = { ...COMMON_JS, external: ['vscode'] };
 
+/** esbuild copies the API's hundreds of members for each file that imports it: a third of activation. */
+const withOneVscodeImport: Plugin = {
+  name: 'with-one-vscode-import',
+  setup(bundler) {
+    const namespace = 'vscode-api';
+    bundler.onResolve({ filter: /^vscode$/, namespace: 'file' }, ({ path }) => ({
+      path,
+      namespace,
+    }));
+    bundler.onLoad({ filter: /./, namespace }, () => ({ contents: "export * from 'vscode';" }));
+  },
+};
+
 export async function bundleEditor(): Promise<void> {
   await Promise.all([
     bundle({
       ...IN_EXTENSION_HOST,
       entryPoints: ['extension/main.ts'],
       outfile: 'dist/extension.cjs',
+      plugins: [withOneVscodeImport],
       alias: { [CLIENT]: `./${CLIENT_FILE}` },
       external: ['vscode', `./${CLIENT_FILE}`],
     }),

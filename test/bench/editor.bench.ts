@@ -35,7 +35,7 @@ async function activationMs() {
   await editor.open({ files: FAILING_PROJECT });
   await editor.run('Developer: Show Running Extensions');
   const row = editor.page.locator('.runtime-extensions-editor .extension', { hasText: 'Oxagen' });
-  const text = await row.locator('.activation-time').textContent();
+  const text = await row.locator('.activation-time', { hasText: /\dms/ }).textContent();
   assert.deepEqual(host.serverPids(), []);
   await editor.close();
   return Number(/(\d+)ms/.exec(text)[1]);
