@@ -25,6 +25,8 @@ import { REGISTRY_ENV } from '../../support/weights.ts';
 
 export const SCREENSHOTS = 'test-results';
 
+const NEVER_MS = 2 ** 31 - 1;
+
 const EDITOR_SETTINGS = {
   ...QUIET_SETTINGS,
   'workbench.colorTheme': 'Dark Modern',
@@ -34,6 +36,9 @@ const EDITOR_SETTINGS = {
   'git.enabled': false,
   'remote.autoForwardPorts': false,
   'workbench.reduceMotion': 'on',
+  // A tooltip stays until the pointer moves, and Playwright won't move it onto what one covers.
+  'workbench.hover.delay': NEVER_MS,
+  'workbench.hover.reducedDelay': NEVER_MS,
   'security.workspace.trust.enabled': false,
   'security.workspace.trust.startupPrompt': 'never',
 };
