@@ -7,7 +7,7 @@ import type { FileFinder } from '../../core/policy.ts';
 import { type FileAct, HOLE, hasHole, piecesOf } from '../act.ts';
 import { nativeWord } from '../spelling.ts';
 import type { FileUse } from './file-uses.ts';
-import { filesInPatch } from './git-patches.ts';
+import { filesListed } from './git-listings.ts';
 
 /** Writing to these keeps nothing, and reading them shows no file. */
 const STREAM = /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)$/;
@@ -50,16 +50,13 @@ async function sweptFiles(
 }
 
 /** Only rules apply, because a tracked file's changes are what every reviewer is shown. */
-export async function patchActsOf(
-  { cwd: start, folder = '.', patch = [] }: LocatedUse,
+export async function listedActsOf(
+  { cwd: start, folder = '.', listings = [] }: LocatedUse,
   finder: FileFinder,
-  isWorkMoved: boolean,
 ): Promise<FileAct[]> {
   const cwd = locate(start, folder);
   const signal = AbortSignal.timeout(SWEEP_TIME_MS);
-  const files = hasHole(cwd)
-    ? undefined
-    : await filesInPatch(finder, cwd, patch, isWorkMoved, signal);
+  const files = hasHole(cwd) ? undefined : await filesListed(finder, cwd, listings, signal);
   const read = { kind: 'read', implied: true, onlyRulesApply: true } as const;
   return files?.map((path) => ({ ...read, path, isSwept: true })) ?? [{ ...read, path: HOLE }];
 }

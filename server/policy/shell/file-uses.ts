@@ -2,7 +2,7 @@
 
 import { basename } from 'node:path';
 import { HOLE, hasHole } from '../act.ts';
-import { patchListings } from './git-patches.ts';
+import { movedListings, printedListings } from './git-listings.ts';
 import { inlineCode, stringsIn } from './inline-code.ts';
 import { foundBy } from './listings.ts';
 import {
@@ -37,8 +37,10 @@ export interface FileUse {
   takesFolders?: boolean;
   /** It happens only if this other word is a folder. */
   ifFolder?: string;
-  /** In place of the word, the files of a patch, which these git commands list. */
-  patch?: string[][];
+  /** In place of the word, the files that these git commands list. */
+  listings?: string[][];
+  /** They are only staged or committed, so it takes another command to print them. */
+  isOnlyMoved?: boolean;
 }
 
 const EVERYTHING: Sweep = { filters: ['--hidden', '--no-ignore'] };
@@ -189,9 +191,13 @@ function gitUses(args: string[]): FileUse[] {
     ];
   };
   const folder = valuesOf(leading, '-C').join('/') || undefined;
-  const patch = patchListings(verb, rest);
-  const printed: FileUse[] = patch ? [{ kind: 'read', word: '.', patch }] : [];
-  return [...found(), ...printed].map((use) => ({ ...use, folder, takesFolders: true }));
+  const listed = [
+    { listings: printedListings(verb, rest) },
+    { listings: movedListings(verb, rest), isOnlyMoved: true },
+  ]
+    .filter(({ listings }) => listings.length > 0)
+    .map((use): FileUse => ({ kind: 'read', word: '.', ...use }));
+  return [...found(), ...listed].map((use) => ({ ...use, folder, takesFolders: true }));
 }
 
 /** What find starts is judged by itself, with the files that it finds. */

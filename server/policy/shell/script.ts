@@ -4,8 +4,7 @@ import type { Environment } from '../../core/paths.ts';
 import type { FileFinder } from '../../core/policy.ts';
 import type { ExecAct, FileAct } from '../act.ts';
 import type { Boundaries } from '../built-in.ts';
-import { fileActsOf, patchActsOf } from './file-acts.ts';
-import { movesWork } from './git-patches.ts';
+import { fileActsOf, listedActsOf } from './file-acts.ts';
 import { takeApart } from './script-reader.ts';
 
 export interface Surroundings {
@@ -31,10 +30,12 @@ export async function readScript(
 ): Promise<(ExecAct | FileAct)[]> {
   const reader = takeApart(text, bounds, env);
   const distinct = new Map(reader.uses.map((use) => [JSON.stringify(use), use]));
+  const printsFromGit = reader.uses.some((use) => use.listings && !use.isOnlyMoved);
   const files = await Promise.all(
     [...distinct.values()].map((use) => {
-      if (!use.patch) return fileActsOf({ ...use, project: bounds.project }, finder, guardsPaths);
-      return guardsReads ? patchActsOf(use, finder, movesWork(reader.commands)) : [];
+      if (!use.listings)
+        return fileActsOf({ ...use, project: bounds.project }, finder, guardsPaths);
+      return guardsReads && printsFromGit ? listedActsOf(use, finder) : [];
     }),
   );
   return [...reader.commands, ...files.flat()];
