@@ -56,6 +56,12 @@ export function succeeded<Result extends Outcome>(result: Result): Result {
   throw new Abandoned();
 }
 
+/** For a button on a tree's row. While VS Code redraws the tree, it can't tell which row that was. */
+export const onRow =
+  <Row>(run: (row: Row) => Promise<unknown>) =>
+  async (row: Row | undefined): Promise<unknown> =>
+    row ? run(row) : notify('warning', 'The list changed as you clicked. Try again.');
+
 export async function pick<Item extends vscode.QuickPickItem>(
   placeHolder: string,
   items: Item[],

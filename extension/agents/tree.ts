@@ -1,4 +1,5 @@
 // Draws the Agents view: what waits for an answer, and then what runs.
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import type {
   AgentNode,
@@ -97,13 +98,17 @@ function approvalItem(approval: WaitingApproval, isInSight: boolean): vscode.Tre
 
 export class AgentTree implements vscode.TreeDataProvider<Row> {
   private shown: Agents = { agents: [], approvals: [] };
+  private inSight: boolean[] = [];
   private readonly changes = new vscode.EventEmitter<Row[] | undefined>();
   readonly onDidChangeTreeData = this.changes.event;
 
   constructor(private readonly pages: ApprovalPages) {}
 
   draw(agents = this.shown): void {
+    const inSight = agents.approvals.map((approval) => this.pages.isInSight(approval));
+    if (isDeepStrictEqual([agents, inSight], [this.shown, this.inSight])) return;
     this.shown = agents;
+    this.inSight = inSight;
     this.changes.fire(undefined);
   }
 

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import type { AgentNode, Agents, WaitingApproval } from '../../server/protocol/agents.ts';
 import type { Chat } from '../chat.ts';
-import { counted, input, notify, runSteps, succeeded, withoutLinks } from '../dialogs.ts';
+import { counted, input, notify, onRow, runSteps, succeeded, withoutLinks } from '../dialogs.ts';
 import { workspaceFolders } from '../folders.ts';
 import { realPathOf } from '../review/documents.ts';
 import type { ServerLink } from '../server-link.ts';
@@ -10,7 +10,8 @@ import { ApprovalPages } from './approvals.ts';
 import { AgentTree, type Row } from './tree.ts';
 
 const VIEW_ID = 'oxagen.agents';
-const TICK_MS = 1000;
+/** A redraw replaces a row's buttons, and loses a click that is under way. */
+const TICK_MS = 5000;
 const NOTHING: Agents = { agents: [], approvals: [] };
 
 const setShown = (isShown: boolean): Thenable<unknown> =>
@@ -55,24 +56,26 @@ function commandsOf(
       await vscode.commands.executeCommand(`${VIEW_ID}.focus`);
     },
     'agents.hide': async () => setShown(false),
-    'agents.open': open,
-    'agents.review': async (approval: WaitingApproval) =>
-      (await pages.show(approval)) || open(approval),
-    'agents.allow': answering(true),
-    'agents.deny': answering(false),
-    async 'agents.message'({ id, name, title }: AgentNode) {
+    'agents.open': onRow(open),
+    'agents.review': onRow(
+      async (approval: WaitingApproval) => (await pages.show(approval)) || open(approval),
+    ),
+    'agents.allow': onRow(answering(true)),
+    'agents.deny': onRow(answering(false)),
+    'agents.message': onRow(async ({ id, name, title }: AgentNode) => {
       const text = await input({
         prompt: withoutLinks(`To ${name ?? `“${title}”`}, before its next step`),
         placeHolder: 'Your message',
       });
       succeeded(await server.request('oxagen/agents/message', { id, text }));
-    },
-    'agents.stop': async ({ id }: AgentNode) =>
+    }),
+    'agents.stop': onRow(async ({ id }: AgentNode) =>
       succeeded(await server.request('oxagen/agents/stop', { id })),
-    async 'agents.resume'(fleet: AgentNode) {
+    ),
+    'agents.resume': onRow(async (fleet: AgentNode) => {
       await open(fleet);
       await send(`/fleet resume ${fleet.fleetId}`);
-    },
+    }),
   };
 }
 

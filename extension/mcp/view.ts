@@ -1,7 +1,7 @@
 // The MCP Servers view's commands, and its servers' logs as documents.
 import * as vscode from 'vscode';
 import { pickScope } from '../configuration/scopes.ts';
-import { input, pickFolder, runSteps, succeeded } from '../dialogs.ts';
+import { input, onRow, pickFolder, runSteps, succeeded } from '../dialogs.ts';
 import { openFile } from '../folders.ts';
 import type { ServerLink } from '../server-link.ts';
 import { type ServerItem, ServerTree } from './server-tree.ts';
@@ -63,18 +63,20 @@ export function registerMcpView(
     show: async (folder: unknown) => show(typeof folder === 'string' ? folder : await pickFolder()),
     hide: async () => setShown(false),
     add,
-    enable: switching(true),
-    disable: switching(false),
-    signIn: (item: ServerItem) => signIn(server, of(item)),
-    signOut: async (item: ServerItem) =>
+    enable: onRow(switching(true)),
+    disable: onRow(switching(false)),
+    signIn: onRow((item: ServerItem) => signIn(server, of(item))),
+    signOut: onRow(async (item: ServerItem) =>
       succeeded(await server.request('oxagen/mcp/signOut', of(item))),
-    restart: async (item: ServerItem) =>
+    ),
+    restart: onRow(async (item: ServerItem) =>
       succeeded(await server.request('oxagen/mcp/restart', of(item))),
-    edit: async ({ summary: { file, line } }: ServerItem) => file && openFile(file, line),
-    async showLog(item: ServerItem) {
+    ),
+    edit: onRow(async ({ summary: { file, line } }: ServerItem) => file && openFile(file, line)),
+    showLog: onRow(async (item: ServerItem) => {
       const [path, query] = [`/${item.summary.name}.log`, JSON.stringify(of(item))];
       await vscode.window.showTextDocument(vscode.Uri.from({ scheme: LOG_SCHEME, path, query }));
-    },
+    }),
   };
   return vscode.Disposable.from(
     vscode.window.registerTreeDataProvider(VIEW_ID, tree),

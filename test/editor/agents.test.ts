@@ -53,22 +53,20 @@ describe('the Agents view', () => {
     await editor.line('touch made').waitFor();
     await row('Run touch made').getByRole('button', { name: 'Allow' }).waitFor();
     await editor.screenshotWindow('agents');
-    await press('Run touch made', 'Allow');
-    await row('Start the server, done').waitFor();
+    await press('Run touch made', 'Allow', row('Start the server, done'));
     assert.ok(existsSync(join(editor.folder, 'made')));
-    await press(/^node -e.*running/, 'Stop Agent');
-    await row(/^node -e.*ended/).waitFor();
+    await press(/^node -e.*running/, 'Stop Agent', row(/^node -e.*ended/));
 
     await panel.button('Open its conversation').click();
     await panel.button(/^Run sleep 90/).waitFor();
     await panel.button(/^Stop/).click();
     await panel.button(/^Run sleep 90.*stopped/).waitFor();
-    await press('Finish the release, incomplete', 'Open Conversation');
+    const report = panel.locator('.user-turn', { hasText: '/fleet Finish the release' });
+    await press('Finish the release, incomplete', 'Open Conversation', report);
     await panel.locator('.changes', { hasText: 'docs.md' }).waitFor();
     assert.notEqual(await panel.locator('.usage .cost').textContent(), '$0.00');
     await editor.screenshot('fleet-report');
-    await press('Finish the release, incomplete', 'Resume');
-    await row('Finish the release, done').waitFor();
+    await press('Finish the release, incomplete', 'Resume', row('Finish the release, done'));
 
     await editor.run('Oxagen: View Activity');
     const preview = page.frameLocator('iframe.webview.ready[src*="markdown-language-features"]');

@@ -81,16 +81,12 @@ describe('MCP servers in the editor', () => {
     await editor.screenshot('mcp-view');
     await row('all, connected').click();
 
-    await press('notes, needs sign-in', 'Sign In');
+    await press('notes, needs sign-in', 'Sign In', row('notes, connected'));
     await editor.notification('Signed in to notes');
-    await row('notes, connected').waitFor();
 
-    await press('all, connected', 'Show Log');
-    await editor.line('STDIO').first().waitFor();
-    await press('all, connected', 'Restart');
-    await editor.line('STDIO').nth(1).waitFor();
-    await press('all, connected', 'Disable');
-    await row('all, disabled').waitFor();
+    await press('all, connected', 'Show Log', editor.line('STDIO').first());
+    await press('all, connected', 'Restart', editor.line('STDIO').nth(1));
+    await press('all, connected', 'Disable', row('all, disabled'));
     await editor.screenshotWindow('mcp-window');
     await page.getByRole('button', { name: 'Hide MCP Servers' }).click();
     await row('all, disabled').waitFor({ state: 'detached' });
