@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { cpSync, existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, existsSync, readdirSync, symlinkSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { world } from '../support/oxagen.ts';
@@ -53,6 +53,8 @@ describe('oxagen, installed outside the checkout', function () {
 
   it('works from npm pack', async () => {
     const folder = await freshRepository();
+    // The next test covers installing what the build needs.
+    symlinkSync(resolve('node_modules'), join(folder, 'node_modules'), 'junction');
     await sh('npm pack', folder);
     await fixesTheTest(
       join(

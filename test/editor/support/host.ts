@@ -22,6 +22,7 @@ import {
 } from '../../support/project.ts';
 import { startScriptedModel } from '../../support/scripted-model.ts';
 import { REGISTRY_ENV } from '../../support/weights.ts';
+import { LEAN_BROWSER_FLAGS, leanEditorFlags } from './lean.ts';
 
 export const SCREENSHOTS = 'test-results';
 
@@ -33,6 +34,9 @@ const EDITOR_SETTINGS = {
   'workbench.tips.enabled': false,
   'json.schemaDownload.enable': false,
   'extensions.autoCheckUpdates': false,
+  'js/ts.tsserver.automaticTypeAcquisition.enabled': false,
+  'js/ts.tsserver.useSyntaxServer': 'never',
+  'editor.cursorBlinking': 'solid',
   'git.enabled': false,
   'remote.autoForwardPorts': false,
   'workbench.reduceMotion': 'on',
@@ -77,7 +81,8 @@ export const host = {
   },
 };
 
-export async function startHost() {
+/** Benchmarks and pictures need the editor as it comes, which is not `isLean`. */
+export async function startHost({ isLean = false } = {}) {
   const executablePath =
     process.env.CHROMIUM || findProgram('chromium', 'chromium-browser', 'google-chrome');
   if (!executablePath) throw new Error('Put Chromium on PATH, or its path in CHROMIUM.');
@@ -87,8 +92,9 @@ export async function startHost() {
   host.ollama = await startLocalServer(host.model);
   host.ollama.isUp = false;
   host.hub = await startHub({});
+  const launcher = findCodeServer() ?? obtainCodeServer();
   host.editor = await startCodeServer({
-    launcher: findCodeServer() ?? obtainCodeServer(),
+    launcher: isLean ? [...launcher, ...leanEditorFlags(launcher)] : launcher,
     profile: host.profile,
     vsix: vsixPath(),
     port: 0,
@@ -110,7 +116,7 @@ export async function startHost() {
   // One profile on disk lets every window after the first start from cached, compiled scripts.
   host.browser = await chromium.launchPersistentContext(scratchFolder(), {
     executablePath,
-    args: BROWSER_FLAGS,
+    args: isLean ? [...BROWSER_FLAGS, ...LEAN_BROWSER_FLAGS] : BROWSER_FLAGS,
     ignoreDefaultArgs: ['--hide-scrollbars'],
   });
   // Last, once the editor and the browser have been ended.
@@ -135,7 +141,7 @@ export function mochaGlobalSetup() {
 
 export const mochaHooks = {
   /** A parallel worker runs this before each file, and ends its host by exiting. */
-  beforeAll: () => host.browser ?? startHost(),
+  beforeAll: () => host.browser ?? startHost({ isLean: true }),
 };
 
 export const mochaGlobalTeardown = stopHost;
