@@ -57,6 +57,7 @@ export class SavedSession {
   /** Another folder has other agents. */
   setFolder(folder: string | undefined, isFolderFixed: boolean): void {
     if (folder !== this.folder) this.pick({ agent: undefined });
+    else if (isFolderFixed === this.stored.isFolderFixed) return;
     this.save({ folder, isFolderFixed });
   }
 

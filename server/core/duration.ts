@@ -10,3 +10,6 @@ export function millisecondsOf(duration: string): number {
     0,
   );
 }
+
+/** Work that can wait starts this long into a turn, when the model is thinking anyway. */
+export const REQUEST_IS_OUT_MS = 100;

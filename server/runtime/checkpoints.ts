@@ -1,5 +1,6 @@
 // Records every change that a turn makes, so that it can be reviewed and rewound.
 import { statfs } from 'node:fs/promises';
+import { REQUEST_IS_OUT_MS } from '../core/duration.ts';
 import { diskFaultOf, messageOf } from '../core/failure.ts';
 import { ChangedMeanwhile, ToolError } from '../core/tool.ts';
 import type { Workspace } from '../core/workspace.ts';
@@ -9,8 +10,6 @@ import type { TurnEditor } from './run-workspace.ts';
 
 const MOST_UNCOVERED = 50;
 const FULL_BELOW_BYTES = 1024 * 1024;
-/** By then the request is out, and the model is thinking. */
-const PREPARE_AFTER_MS = 100;
 
 export interface RecorderParts {
   project: string;
@@ -53,7 +52,7 @@ export function recording(workspace: Workspace, parts: RecorderParts): Recording
       .then(({ prepareToWatch }) => prepareToWatch(workspace.root, project, turnEnd.signal))
       // The first command tries again, and reports what is wrong.
       .catch(() => {});
-  }, PREPARE_AFTER_MS).unref();
+  }, REQUEST_IS_OUT_MS).unref();
 
   async function watch(): Promise<() => Promise<void>> {
     clearTimeout(timer);

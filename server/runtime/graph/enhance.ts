@@ -1,6 +1,7 @@
 // Tells the worker where to look first. It uses the index as it is, and never waits for it.
 import { join } from 'node:path';
 import { isAssent } from '../../context/classify/classify.ts';
+import { REQUEST_IS_OUT_MS } from '../../core/duration.ts';
 import { messageOf } from '../../core/failure.ts';
 import { cutMiddle } from '../../core/text.ts';
 import { stampOf } from '../../graph/index/store.ts';
@@ -50,7 +51,7 @@ export async function enhance(turn: Conduct): Promise<void> {
   const { setup, text = '', gate, ledger } = turn;
   const access = await GraphAccess.open(setup);
   const found = access.graph.exists && !isAssent(text) ? await hitsFor(turn, access) : undefined;
-  access.updateInBackground();
+  setTimeout(() => access.updateInBackground(), REQUEST_IS_OUT_MS).unref();
   const results = [...(found?.results ?? []), ...(isAssent(text) ? [] : entitiesFor(turn))];
   if (results.length === 0) return;
   const lines = answerLines({ results, commits: found?.commits ?? [] });
