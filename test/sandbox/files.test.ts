@@ -177,6 +177,17 @@ describeSandboxed('files in the sandbox', () => {
     }
   });
 
+  it('does so in another repository too', async () => {
+    const other = scratchFolder({ work: 'one', 'vault/key': 'CLASSIFIED' });
+    commitAll(other);
+    writeFiles(other, { work: 'two' });
+    const { results } = await runScripts([`git -C ${other} diff HEAD`], {
+      settings: { permissions: { deny: [`Read(/${other}/vault/**)`] } },
+    });
+    assert.match(results[0], /^\+two/m);
+    assert.doesNotMatch(results[0], /CLASSIFIED/);
+  });
+
   it('shows the exception that a permission map makes inside a denied folder', async () => {
     const { results } = await runScripts(['cat vault/open vault/key'], {
       settings: { permission: { read: { 'vault/**': 'deny', 'vault/open': 'allow' } } },

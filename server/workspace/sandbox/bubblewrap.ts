@@ -1,6 +1,5 @@
 import { type Environment, isInside } from '../../core/paths.ts';
 import { statusOf } from '../look-up.ts';
-import { projectFolders } from '../places.ts';
 import { type Access, type Confinement, programsNamed } from './confinement.ts';
 import type { Gateway } from './gateway.ts';
 import { PrivateNetwork } from './private-network.ts';
@@ -10,7 +9,7 @@ import { gitFilterVariables, gitOverlays, standInFor } from './stand-ins.ts';
 // The user namespace is what keeps a command out of other processes' memory and variables.
 const BASE = ['--unshare-user', '--cap-drop', 'ALL', '--ro-bind', '/', '/', '--dev', '/dev'];
 
-function mountsFor(access: Access, project: string): { args: string[]; hasOverlays: boolean } {
+function mountsFor(access: Access): { args: string[]; hasOverlays: boolean } {
   const mounts: [path: string, args: string[]][] = [];
   const seals: string[] = [];
   const hiddenFiles: string[] = [];
@@ -27,7 +26,7 @@ function mountsFor(access: Access, project: string): { args: string[]; hasOverla
       const leadsOn = [...access.keys()].some((other) => other.startsWith(`${path}/`));
       mounts.push([path, ['--perms', leadsOn ? '0111' : '0000', '--tmpfs', path]]);
       seals.push('--remount-ro', path);
-      if (isInside(project, path)) hiddenFolders.push(path);
+      hiddenFolders.push(path);
     } else if (status) {
       mounts.push([path, ['--ro-bind', status.isFile() ? standInFor(status) : '/dev/null', path]]);
       if (status.isFile()) hiddenFiles.push(path);
@@ -59,12 +58,11 @@ export async function bubblewrap(
   }
   const bwrap = find('bwrap', 'bubblewrap');
   const network = await PrivateNetwork.create(bwrap, find('nsenter', 'util-linux'), gateway);
-  const [project = workspace] = projectFolders(workspace);
   return {
     name: 'bubblewrap',
     connect: () => network.connect(),
     async launch(access, env) {
-      const { args, hasOverlays } = mountsFor(access, project);
+      const { args, hasOverlays } = mountsFor(access);
       return {
         prefix: [...network.entry, bwrap, ...BASE, ...args, '--chdir', workspace, '--'],
         env: {
