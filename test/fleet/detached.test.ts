@@ -101,7 +101,8 @@ describe('a detached fleet', () => {
     await ask('answer', { callId: (await next('approval')).callId, allow: true });
     await next('end');
     assert.equal((await place.run(['fleet', 'watch'])).code, 0);
-    assert.deepEqual([(await place.latest()).goal, place.read('a.txt')], ['Task a', 'a']);
+    const { goal, tasks } = await place.latest();
+    assert.deepEqual([goal, tasks[0].id, place.read('a.txt')], ['Task a', 'task-a', 'a']);
   });
 
   it('is not what piped text that ends in " &" becomes', async () => {

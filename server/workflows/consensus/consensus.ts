@@ -126,5 +126,6 @@ export async function runConsensus(turn: Conduct, request: ConsensusRequest): Pr
   }
   const { runFleet } = await import('../fleet/fleet.ts');
   const usual = { concurrency: DEFAULT_CONCURRENCY, isolate: true, isReadonly: false };
-  return runFleet(turn, { ...usual, ...request.fleet, goal: task, tasks: result.tasks });
+  const agreed = { goal: task, tasks: result.tasks, isConfirmed: !wanted };
+  return runFleet(turn, { ...usual, ...request.fleet, ...agreed });
 }

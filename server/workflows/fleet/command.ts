@@ -10,7 +10,7 @@ import type { Conduct } from '../../runtime/conduct.ts';
 import { decodeText } from '../../workspace/encoding.ts';
 import type { FleetRequest, NewFleet } from './fleet.ts';
 import { listFleets } from './store.ts';
-import { tasksInFile } from './tasks.ts';
+import { soleTask, tasksInFile } from './tasks.ts';
 
 const MOST_AT_ONCE = 64;
 const FLAG =
@@ -115,5 +115,5 @@ export async function dispatchMessage(turn: Conduct, goal: string): Promise<Turn
     throw new Failure({ code: 'busy', message, hint: 'Wait for one, or raise that setting.' });
   }
   const request = await fleetRequest(context.root, goal, { detach: true });
-  return runFleet(turn, { ...request, tasks: [{ id: 'message', prompt: goal }] });
+  return runFleet(turn, { ...request, tasks: [soleTask(goal)] });
 }

@@ -38,6 +38,8 @@ export interface NewFleet extends FleetOptions {
   tasks?: FleetTask[];
   /** The plan is the answer, as JSON for `--tasks`. */
   isPlanOnly?: boolean;
+  /** The person has seen the tasks, and agreed that they run without asking. */
+  isConfirmed?: boolean;
 }
 
 export type FleetRequest = (NewFleet | { resume: string | undefined }) & { isDetached?: boolean };
@@ -199,8 +201,9 @@ export async function runFleet(
   } else {
     if (isIsolated(turn, request) && !request.isPlanOnly) await checkTracked(root);
     const planned = request.tasks ?? (await planGoal(turn, crew, request.goal));
-    const tasks = request.isPlanOnly ? undefined : await confirmPlan(turn, crew, planned);
-    if (!tasks) {
+    const isSettled = request.isPlanOnly || request.isConfirmed;
+    const tasks = isSettled ? planned : await confirmPlan(turn, crew, planned);
+    if (!tasks || request.isPlanOnly) {
       crew.report(
         SOURCE,
         request.isPlanOnly ? JSON.stringify(planned, null, 2) : 'The plan was cancelled.',

@@ -5,7 +5,7 @@ import type { FleetTask } from '../../protocol/fleet.ts';
 import type { Conduct } from '../../runtime/conduct.ts';
 import { askAgent, askToRun } from '../crew/ask.ts';
 import type { Crew } from '../crew/crew.ts';
-import { planText, tasksInText, tasksOf } from './tasks.ts';
+import { planText, soleTask, tasksInText, tasksOf } from './tasks.ts';
 
 const PLANNER = `Plan this goal for several coding agents that work at the same time, each in its own copy of the project. Look at the code first, and change nothing.
 Make as few tasks as the goal needs, at most 20, and give each its own files where you can. An agent sees only its own prompt, so say there what to change, where, and how to check it. A task starts from the results of those that it depends on.
@@ -34,7 +34,7 @@ export async function planGoal(turn: Conduct, crew: Crew, goal: string): Promise
   } catch (error) {
     if (problemOf(error).code !== 'no-plan') throw error;
     turn.notify(`${messageOf(error)} The goal is therefore one task.`);
-    return [{ id: 'goal', prompt: goal }];
+    return [soleTask(goal)];
   }
 }
 

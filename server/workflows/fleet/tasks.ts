@@ -6,6 +6,8 @@ import { isRecord } from '../../core/text.ts';
 import type { FleetTask } from '../../protocol/fleet.ts';
 
 const MOST_TASKS = 1000;
+const NAME_WORDS = 3;
+const LONGEST_NAME = 30;
 const KEYS = ['id', 'prompt', 'dependsOn'];
 const HEAD = /^([^\s:(]+)(?: \(after ([^)]*)\))?:(?: +|$)(.*)/;
 
@@ -72,6 +74,13 @@ export function tasksOf(value: unknown): FleetTask[] {
   const twin = [...Map.groupBy(tasks, ({ id }) => id)].find(([, { length }]) => length > 1);
   if (twin) throw invalid(`Two tasks have the id "${twin[0]}".`, 'Give each its own.');
   return inOrder(tasks);
+}
+
+/** A goal as the only task, named by its first words. */
+export function soleTask(prompt: string): FleetTask {
+  const words = prompt.toLowerCase().match(/\p{L}[\p{L}\p{M}]*/gu) ?? ['task'];
+  const id = [...words.slice(0, NAME_WORDS).join('-')].slice(0, LONGEST_NAME).join('');
+  return { id, prompt };
 }
 
 /** What the file holds. Of the output of `--plan --json`, that is the plan in its last line. */
