@@ -55,6 +55,9 @@ export function reviewCommands(
       return file ? act(file, given) : notify('info', 'No changes await review in this file.');
     };
 
+  const onAll = (act: () => Promise<void>) => async (): Promise<void> =>
+    changes.all.length > 0 ? act() : notify('info', 'No changes await review.');
+
   /** A key never decides a change that is out of sight: it brings the nearest into view first. */
   const onHunk = (verdict: Verdict): ReturnType<typeof onFile> =>
     onFile(async (file, given) => {
@@ -105,11 +108,11 @@ export function reviewCommands(
     'oxagen.undoChange': onHunk('undo'),
     'oxagen.keepFile': onFile(({ path }) => decide('keep', { path })),
     'oxagen.undoFile': onFile(({ path }) => decide('undo', { path })),
-    'oxagen.keepAll': () => decide('keep'),
-    'oxagen.undoAll': undoAll,
+    'oxagen.keepAll': onAll(() => decide('keep')),
+    'oxagen.undoAll': onAll(undoAll),
     'oxagen.nextChange': () => step(1),
     'oxagen.previousChange': () => step(-1),
-    'oxagen.showChanges': () => showAll(changes.all),
+    'oxagen.showChanges': onAll(() => showAll(changes.all)),
     'oxagen.compareFile': onFile((file, given) =>
       compare(file, file.hunks.find(({ id }) => id === given?.hunk)?.line),
     ),

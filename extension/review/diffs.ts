@@ -2,7 +2,6 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { FileReview } from '../../server/protocol/review-requests.ts';
-import { notify } from '../dialogs.ts';
 import type { ServerLink } from '../server-link.ts';
 import type { Changes } from './changes.ts';
 import { pathOf, uriOf } from './documents.ts';
@@ -56,7 +55,6 @@ export async function presentText(path: string): Promise<string> {
 }
 
 export async function showAll(files: FileReview[]): Promise<void> {
-  if (files.length === 0) return notify('info', 'No changes await review.');
   const { tabGroups } = vscode.window;
   const earlier = tabGroups.all.flatMap(({ tabs }) =>
     tabs.filter(({ label, isDirty }) => label.startsWith(TITLE) && !isDirty),
