@@ -2,7 +2,7 @@
 // goes on from the byte where it stopped.
 import { closeSync, openSync, readSync } from 'node:fs';
 import { shorten } from '../core/text.ts';
-import type { Entry, LogHeader, Reply } from '../protocol/log.ts';
+import type { Behalf, Entry, LogHeader, Reply } from '../protocol/log.ts';
 import type { ListedTurn } from '../protocol/replay.ts';
 
 const LONGEST_PROMPT = 200;
@@ -37,6 +37,8 @@ export interface Tally {
   copiedUpTo?: number;
   turns: TurnRow[];
   spend: SpendRow[];
+  /** By the entry of each turn that worked for another. */
+  behalves?: Record<number, Behalf>;
 }
 
 export const emptyTally = (): Tally => ({ size: 0, turns: [], spend: [] });
@@ -78,6 +80,8 @@ function add(tally: Tally, entry: Entry | LogHeader): void {
     case 'turn':
       if (open) open[3] = entry.model;
       else tally.turns.push([entry.id, entry.time, '', entry.model, 'unfinished', 0]);
+      if (entry.behalf)
+        tally.behalves = { ...tally.behalves, [open?.[0] ?? entry.id]: entry.behalf };
       break;
     case 'reply':
       charge(tally, entry, entry.costUsd);

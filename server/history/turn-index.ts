@@ -4,12 +4,13 @@ import { readFileSync, statSync } from 'node:fs';
 import { sep } from 'node:path';
 import { Failure } from '../core/failure.ts';
 import { count } from '../core/text.ts';
+import type { Behalf } from '../protocol/log.ts';
 import { gatewayId } from '../protocol/model-names.ts';
 import type { CostReport, ListedTurn, ModelCost } from '../protocol/replay.ts';
 import { replaceSync } from '../workspace/drafts.ts';
 import { namesIn } from '../workspace/look-up.ts';
-import { conversationsFolder, EXTENSION, indexPath, logPath } from './store.ts';
-import { addSpend, catchUp, emptyTally, type SpendRow, type Tally } from './tally.ts';
+import { conversationsFolder, EXTENSION, indexPath } from './store.ts';
+import { addCost, addSpend, catchUp, emptyTally, type SpendRow, type Tally } from './tally.ts';
 
 const INDEX_FORMAT = 2;
 /** Reading this much again is quicker than writing a large index. */
@@ -57,29 +58,47 @@ function talliesOf(root: string): Map<string, Tally> {
   return tallies;
 }
 
-function tallyOf(root: string, conversationId: string): Tally {
-  const path = logPath(root, conversationId);
-  const tally = emptyTally();
-  const size = statSync(path, { throwIfNoEntry: false })?.size;
-  if (size) catchUp(tally, path, size);
-  return tally;
+/** Of a conversation and of those that worked for it, or else of all. */
+function chosen(root: string, conversationId?: string): [string, Tally][] {
+  const all = [...talliesOf(root)];
+  if (conversationId === undefined) return all;
+  return all.filter(
+    ([id, { behalves = {} }]) =>
+      id === conversationId || Object.values(behalves).some(({ of }) => of === conversationId),
+  );
 }
-
-const chosen = (root: string, conversationId?: string): Map<string, Tally> =>
-  conversationId === undefined
-    ? talliesOf(root)
-    : new Map([[conversationId, tallyOf(root, conversationId)]]);
 
 /** The newest first. Rewound turns are among them, and a fork's copies are not. */
 export function listTurns(root: string, conversationId?: string): ListedTurn[] {
-  const listed: ListedTurn[] = [];
-  for (const [conversation, { turns }] of chosen(root, conversationId)) {
+  const own = new Map<string, ListedTurn[]>();
+  const crew: [Behalf, ListedTurn][] = [];
+  for (const [conversation, { turns, behalves }] of chosen(root, conversationId)) {
+    const listed: ListedTurn[] = [];
+    own.set(conversation, listed);
     for (const [entry, time, prompt, model, status, costUsd, durationMs] of turns) {
       const id = `${conversation}:${entry}`;
-      listed.push({ id, prompt, model, status, time, costUsd, durationMs });
+      const turn = { id, prompt, model, status, time, costUsd, durationMs };
+      const behalf = behalves?.[entry];
+      if (behalf) crew.push([behalf, { ...turn, prompt: behalf.title }]);
+      else listed.push(turn);
     }
   }
-  return listed.reverse().sort((a, b) => b.time - a.time);
+  const leaderless: ListedTurn[] = [];
+  for (const [{ of }, turn] of crew.sort(([, a], [, b]) => a.time - b.time)) {
+    const lead = own.get(of)?.findLast(({ time }) => time <= turn.time);
+    if (lead) join(lead, turn);
+    else leaderless.push(turn);
+  }
+  return [...own.values(), leaderless]
+    .flat()
+    .reverse()
+    .sort((a, b) => b.time - a.time);
+}
+
+function join(lead: ListedTurn, turn: ListedTurn): void {
+  lead.crew ??= [];
+  lead.crew.push(turn);
+  lead.costUsd = addCost(lead.costUsd, turn.costUsd);
 }
 
 const noSuchTurn = (message: string): Failure =>
@@ -101,10 +120,11 @@ export function findTurn(root: string, name: string, conversationId?: string): L
     if (turn) return turn;
     throw noSuchTurn(`There is no turn ${name}: this folder has ${count(turns.length, 'turn')}.`);
   }
-  const exact = turns.find(({ id }) => id === name || id.startsWith(`${name}:`));
+  const all = turns.flatMap((turn) => [turn, ...(turn.crew?.toReversed() ?? [])]);
+  const exact = all.find(({ id }) => id === name || id.startsWith(`${name}:`));
   if (exact) return exact;
   const [start = '', entry] = name.split(':');
-  const matches = turns.filter(
+  const matches = all.filter(
     ({ id }) => id.startsWith(start) && (entry === undefined || id.endsWith(`:${entry}`)),
   );
   const [first] = matches;
@@ -113,10 +133,10 @@ export function findTurn(root: string, name: string, conversationId?: string): L
   throw noSuchTurn(`"${name}" fits several conversations.`);
 }
 
-/** Of one conversation, or else of all that the workspace has. */
+/** Of one conversation with its crew, or else of all that the workspace has. */
 export function costReport(root: string, conversationId?: string): CostReport {
   const bySpelling: SpendRow[] = [];
-  for (const { spend } of chosen(root, conversationId).values())
+  for (const [, { spend }] of chosen(root, conversationId))
     for (const row of spend) addSpend(bySpelling, row);
   // A setting may write claude-opus-4-6 where the picker writes claude-opus-4.6.
   const rows: SpendRow[] = [];

@@ -192,6 +192,14 @@ export interface TurnEnd {
   problem?: Problem;
 }
 
+/** Marks a turn that works for another, as a fleet's task does. */
+export interface Behalf {
+  /** That other turn's conversation. */
+  of: string;
+  /** Its part, such as "critic: Round 1". */
+  title: string;
+}
+
 export type EntryBody =
   /** With `isCommand`, the model gets the `context` entry that the command expands to instead. */
   | { type: 'user'; text: string; isCommand?: boolean }
@@ -227,6 +235,7 @@ export type EntryBody =
       sandbox?: string;
       routing?: Routing;
       git?: GitHead;
+      behalf?: Behalf;
       /** The person allowed more: the cost ceiling counts from this sum on. */
       ceilingFromUsd?: number;
       /** The bundle in the system prompt. `same`: as in the last turn that has one. */

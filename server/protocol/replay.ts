@@ -17,6 +17,8 @@ export interface ListedTurn {
   costUsd: number | null;
   /** Absent until it has ended. */
   durationMs?: number;
+  /** The turns that worked for it, the oldest first. Its cost includes theirs. */
+  crew?: ListedTurn[];
 }
 
 export interface ModelCost extends Usage {

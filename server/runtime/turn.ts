@@ -10,7 +10,13 @@ import type { LogFile, LogWriter } from '../history/log-file.ts';
 import { takeUnanswered } from '../models/unanswered.ts';
 import { type Attachment, LARGEST_IMAGE } from '../protocol/attachments.ts';
 import type { TurnEvent } from '../protocol/events.ts';
-import { type Entry, type EntryBody, LOG_FORMAT, type TurnEnd } from '../protocol/log.ts';
+import {
+  type Behalf,
+  type Entry,
+  type EntryBody,
+  LOG_FORMAT,
+  type TurnEnd,
+} from '../protocol/log.ts';
 import type { Mode } from '../protocol/modes.ts';
 import type { Problem } from '../protocol/problem.ts';
 import { remembering } from './access/approvals.ts';
@@ -42,6 +48,7 @@ export interface TurnRequest {
   /** What the person says while it runs. The agent takes it from here before each request. */
   inbox?: string[];
   overseer?: Overseer;
+  behalf?: Behalf;
   /** For a turn that runs on behalf of another: why that one may spend no more, if it may not. */
   outerLimit?(): Problem | undefined;
   turnstile?: Turnstile;
@@ -181,7 +188,8 @@ export async function startTurn(request: TurnRequest): Promise<StartedTurn> {
     if (text !== undefined)
       log.append({ type: 'user', text, isCommand: command || mcpPrompt ? true : undefined });
     const ceilingFromUsd = request.allowsMore ? ledger.spentUsd : undefined;
-    log.append({ ...turnEntry(parts, ledger, selection.agent?.name), ceilingFromUsd });
+    const { behalf } = request;
+    log.append({ ...turnEntry(parts, ledger, selection.agent?.name), ceilingFromUsd, behalf });
     if (file.damagedLines > 0)
       waiting.push(`${count(file.damagedLines, 'line')} of ${file.path} could not be read.`);
     waiting.forEach(notify);

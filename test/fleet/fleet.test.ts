@@ -74,6 +74,11 @@ describe('a fleet', function () {
         sides.sort(),
         outcome === 'resolved' ? ['left and right'] : ['left', 'right'],
       );
+      const turns = await place.json('replay', '--list');
+      assert.deepEqual(
+        turns.map(({ costUsd }) => costUsd.toFixed(6)),
+        [result.costUsd.toFixed(6)],
+      );
       assert.deepEqual(place.worktrees(), []);
 
       const cleaned = await place.json('fleet', 'clean');

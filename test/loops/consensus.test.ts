@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { engine, verdict } from '../support/engine.ts';
-import { DONE, write } from '../support/fleet.ts';
+import { DONE, fleetWorld, write } from '../support/fleet.ts';
+import { startServer } from '../support/language-client.ts';
 import { APPROVED, DRAFT, says } from '../support/loops.ts';
 
 describe('consensus planning', function () {
@@ -58,6 +59,46 @@ describe('consensus planning', function () {
     assert.deepEqual([code, result.status, place.model.requests.length], [1, 'incomplete', 15]);
     assert.match(result.text, /did not converge in 5 rounds.*critic \(reject\): Wrong layer/s);
     assert.ok(!existsSync(join(place.root, '.oxagen')));
+  });
+
+  it('starts a fleet from the panel with the one answer', async () => {
+    const place = await fleetWorld({}, {});
+    place.model.play([...APPROVED, write('x.txt', 'x'), DONE]);
+    const { ask, next } = await startServer(place);
+    await ask('send', { text: '/plan build it' });
+    await ask('answer', { callId: (await next('approval')).callId, allow: true, note: 'Fleet' });
+    assert.equal((await next('end')).status, 'complete');
+    assert.equal(place.read('x.txt'), 'x');
+  });
+
+  it('is one turn in the replay and the cost, with its agents beneath it', async () => {
+    const place = await engine({ steps: [...APPROVED, DONE, ...APPROVED] });
+    const json = async (...args) => JSON.parse((await place.run([...args, '--json'])).stdout);
+    await place.turn(['--plan', 'one']);
+    await place.turn(['--no-pipeline', 'between']);
+    const { result } = await place.turn(['--plan', 'two']);
+
+    const turns = await json('replay', '--list');
+    const parts = ['planner: Round 1', 'architect: Round 1', 'critic: Round 1'];
+    assert.deepEqual(
+      turns.map(({ prompt, crew }) => [prompt, crew?.map((each) => each.prompt)]),
+      [
+        ['--plan two', parts],
+        ['between', undefined],
+        ['--plan one', parts],
+      ],
+    );
+    const session = await json('cost', '--session');
+    assert.equal(session.models[0].requests, 3);
+    for (const usd of [turns[0].costUsd, session.totalUsd])
+      assert.equal(usd.toFixed(6), result.costUsd.toFixed(6));
+    assert.equal((await json('cost')).models[0].requests, 7);
+
+    assert.match((await place.run(['replay'])).stdout, /--plan two/);
+    const [shortId] = /crew-\w+:\d+(?= .*critic)/.exec(
+      (await place.run(['replay', '--list'])).stdout,
+    );
+    assert.match((await place.run(['replay', shortId])).stdout, /You are the critic/);
   });
 
   for (const args of [['--ralph'], ['agents', '--no-isolate']]) {

@@ -1,5 +1,6 @@
 import { oneLine } from '../../core/text.ts';
 import { listTurns } from '../../history/turn-index.ts';
+import type { ListedTurn } from '../../protocol/replay.ts';
 import { formatUsd, NO_MESSAGE } from '../../protocol/replay-text.ts';
 import { type Arguments, usageFailure } from '../arguments.ts';
 import { commandHost } from '../host.ts';
@@ -24,15 +25,19 @@ function list(root: string, { words: [wanted], json, resume }: Arguments): void 
       .toISOString()
       .slice(0, 16)
       .replace('T', ' ');
+  const row = ({ id, time, status, costUsd, model, prompt }: ListedTurn, number = ''): string[] => [
+    number,
+    id.replace(/(?<=^(?:crew-)?[\da-f]{8})-[\da-f-]{27}(?=:)/, ''),
+    localTime(time),
+    status,
+    formatUsd(costUsd),
+    model,
+    `${number ? '' : '  '}${oneLine(prompt || NO_MESSAGE, 70)}`,
+  ];
   printTable(
-    turns.map(({ id, time, status, costUsd, model, prompt }, index) => [
-      String(index + 1),
-      id.replace(/(?<=^[\da-f]{8})-[\da-f-]{27}(?=:)/, ''),
-      localTime(time),
-      status,
-      formatUsd(costUsd),
-      model,
-      oneLine(prompt || NO_MESSAGE, 70),
+    turns.flatMap((turn, index) => [
+      row(turn, String(index + 1)),
+      ...(turn.crew ?? []).map((each) => row(each)),
     ]),
   );
   if (all.length === 0) printLines(['No turn has been recorded here.']);

@@ -34,6 +34,7 @@ export async function askAgent<Value>(
     const { status, problem, answer } = await crew.run({
       conversationId,
       prompt: `${prompt}${fault && `\n\nAn earlier answer was refused: ${fault}`}`,
+      title: `${agent}: ${subject}`,
       isReadonly: true,
       settings: { pipeline: false },
       onEvent: row.onEvent,

@@ -3,6 +3,7 @@
 
 import type { Settings } from '../../config/generated/settings.js';
 import { problemOf } from '../../core/failure.ts';
+import { oneLine } from '../../core/text.ts';
 import { Turnstile } from '../../core/turnstile.ts';
 import { readConversation } from '../../history/store.ts';
 import { addCost } from '../../history/tally.ts';
@@ -17,10 +18,14 @@ import { startTurn } from '../../runtime/turn.ts';
 import { runPipeline } from '../pipeline/pipeline.ts';
 import { setupLike } from './crew-setup.ts';
 
+const LONGEST_TITLE = 200;
+
 export interface Assignment {
   /** One that has begun goes on from where it stopped. */
   conversationId: string;
   prompt: string;
+  /** What the list of turns shows in place of the prompt. */
+  title: string;
   /** A worktree. Without one it works in the person's files, and its changes are the first turn's. */
   root?: string;
   isReadonly?: boolean;
@@ -86,7 +91,7 @@ export class Crew {
   /** Never rejects. */
   async run(assignment: Assignment): Promise<Outcome> {
     const { lead } = this;
-    const { conversationId, prompt, root, settings, prepare, inbox = [] } = assignment;
+    const { conversationId, prompt, title, root, settings, prepare, inbox = [] } = assignment;
     const alone = new AbortController();
     const overseer = lead.overseer?.ofCrew(conversationId, { inbox, stop: () => alone.abort() });
     const signal = AbortSignal.any([
@@ -121,6 +126,7 @@ export class Crew {
           savedSince: lead.context.savedSince,
           turnstile: this.turnstile,
         }),
+        behalf: { of: lead.context.conversationId, title: oneLine(title, LONGEST_TITLE) },
         outerLimit: () => lead.safeguards.reached(),
         startsSession: true,
         skipsUnapproved: lead.context.skipsUnapproved,

@@ -64,6 +64,7 @@ export class Isolation {
       const { status } = await this.crew.run({
         ...watcher,
         conversationId: crewConversationId(),
+        title: `${task.id}: Resolve the merge conflicts`,
         root,
         settings: { ...settings, pipeline: false },
         prompt:

@@ -68,6 +68,7 @@ export class Schedule {
       ...isolation?.placeOf(task),
       conversationId: task.conversationId ?? '',
       prompt: this.promptOf(task),
+      title: `${task.id}: ${task.prompt}`,
       isReadonly: fleet.state.isReadonly,
       inbox: this.controls.get(task)?.inbox,
     });

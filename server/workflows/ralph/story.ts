@@ -71,6 +71,7 @@ export async function attemptStory(
   const outcome = await crew.run({
     conversationId,
     prompt: requestOf(story),
+    title: `${story.id}: ${story.title}`,
     settings: { pipeline: true },
     async prepare({ context, gate }) {
       // A story is planned already, and is judged however it is worded and whatever changes.
