@@ -13,6 +13,7 @@ import {
   unreadable,
 } from './document.ts';
 import { parseJsonDocument } from './json-document.ts';
+import { halfWrappedFindings, isWrapped } from './neoism-root.ts';
 import { isDefinitionKind, type Place } from './places.ts';
 import { storyFindings } from './prd.ts';
 import { schemaOf } from './schema.ts';
@@ -78,10 +79,13 @@ async function parse(text: string, { format }: Place): Promise<ConfigDocument> {
 /** Everything that the file alone can show. What is wrong with it is in `findings`. */
 export async function checkConfigText(
   path: string,
-  place: Place,
+  given: Place,
   text: string,
 ): Promise<ConfigFile> {
-  const document = await parse(text, place);
+  const document = await parse(text, given);
+  const isNeoismRoot = given.format === 'neoism-agent';
+  const place: Place =
+    isNeoismRoot && isWrapped(document.value) ? { ...given, format: 'neoism' } : given;
   // Claude Code and Neoism take the last of a repeated key, so their files may have one.
   const lenient = (finding: Finding): Finding =>
     finding.code === 'duplicate-key' && place.dialect !== 'oxagen' && place.format !== 'prd'
@@ -90,6 +94,7 @@ export async function checkConfigText(
   const findings = [
     ...document.findings.map(lenient),
     ...(await schemaFindings(document, text, place)),
+    ...(isNeoismRoot ? halfWrappedFindings(document) : []),
     ...(place.format === 'prd' ? storyFindings(document) : []),
   ];
   findings.sort((a, b) => a.range.start - b.range.start);

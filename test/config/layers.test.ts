@@ -44,6 +44,25 @@ describe('the one settings model', () => {
     }
   });
 
+  it('reads a root neoism.json with an "agent" block around it, and refuses one that is half in it', async () => {
+    const place = await world();
+    const permission = { bash: 'deny' };
+    const agents = { formatter: { prompt: 'Format.' } };
+    for (const [content, expected] of [
+      [{ agent: { model: 'haiku', agent: agents } }, { model: 'haiku', agents }],
+      [{ agent: { permission } }, { permission }],
+      [{ agent: agents }, { agents }],
+    ]) {
+      place.write({ 'neoism.json': content });
+      const { settings } = await shown(place);
+      for (const key in expected) assert.deepEqual(settings[key], expected[key]);
+    }
+    place.write({ 'neoism.json': { agent: { permission }, model: 'haiku' } });
+    const { stderr } = await place.run(['go']);
+    assert.match(stderr, /neoism\.json:2: "permission" is inside the "agent" block, but "model"/);
+    assert.deepEqual(place.model.requests, []);
+  });
+
   it('reads Neoism’s and Oculus’s keys under our names', async () => {
     const place = await world({
       env: { WHO: 'me', OCULUS_CONFIG_DIR: '~/lens' },

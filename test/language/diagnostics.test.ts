@@ -384,6 +384,16 @@ describe('a root neoism.json', () => {
     assert.ok(!existsSync(join(place.root, 'neoism.json')));
   });
 
+  it('moves when it has the block around it already', async () => {
+    const wrapped = `{ "agent": ${OLD} }`;
+    const alone = workspace({ 'neoism.json': wrapped });
+    await alone.fix('neoism.json', 'old-location');
+    assert.equal(alone.read(NEOISM), wrapped);
+    const second = workspace({ 'neoism.json': wrapped, [NEOISM]: { agent: { model: 'haiku' } } });
+    await second.fix('neoism.json', 'old-location');
+    assert.deepEqual(parse(second.read(NEOISM)).agent, { ...parse(OLD), model: 'haiku' });
+  });
+
   it('joins the block that is there, which still wins', async () => {
     const agent = { model: 'haiku', permission: { bash: 'deny' } };
     const place = workspace({ 'neoism.json': OLD, [NEOISM]: { agent } });

@@ -1,6 +1,7 @@
 // A file of settings, servers or hooks, as what it becomes and what stays behind.
 import { type KeyPath, LARGEST_DOCUMENT, positionFinder } from '../../config/document.ts';
 import { parseJsonDocument } from '../../config/json-document.ts';
+import { isWrapped } from '../../config/neoism-root.ts';
 import { parseTomlDocument } from '../../config/toml-document.ts';
 import { formatBytes, isRecord, shorten } from '../../core/text.ts';
 import type { ImportItem, LeftOut, Lines } from '../../protocol/import.ts';
@@ -56,7 +57,9 @@ function read(file: SourceFile): Found {
   if (!isRecord(document.value)) return wholeFile(file, 'It is not an object of settings.');
 
   const reading = new Reading(text, isToml ? withWholeValues(document, text) : document);
-  const root = /\.neoism\/config\.jsonc?$/.test(path) ? ['agent'] : [];
+  const hasBlock =
+    /\.neoism\/config\.jsonc?$/.test(path) || (harness === 'neoism' && isWrapped(document.value));
+  const root = hasBlock ? ['agent'] : [];
   leaveHooks(reading, [...root, 'hooks']);
   const restrictions = role === 'settings' ? restrictionsIn(reading, harness, root) : [];
   const servers = role === 'hooks' ? [] : serversIn(reading, file, root);

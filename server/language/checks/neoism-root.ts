@@ -1,5 +1,5 @@
 // Neoism has moved its root neoism.json into the "agent" block of .neoism/config.json.
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type ConfigFile, checkConfigText, failureOf } from '../../config/config-file.ts';
 import { applyEdits } from '../../config/document.ts';
@@ -22,14 +22,22 @@ function withBlock(text: string, old: ConfigFile): string {
 }
 
 /** Where both files have a key, the outcome is the one that a run had. */
-function withMerged(text: string, old: ConfigFile, present: unknown): string {
-  const layers = [old.value, present].map((value) => plainLayer(value ?? {}, { scope: 'project' }));
+function withMerged(text: string, settings: unknown, present: unknown): string {
+  const layers = [settings, present].map((value) => plainLayer(value ?? {}, { scope: 'project' }));
   return Object.entries(mergeLayers(layers))
     .filter(([key, value]) => !isDeepStrictEqual(value, memberAt(present, [key])))
     .reduce(
       (done, [key, value]) => applyEdits(done, editsToSet(done, ['agent', key], value)),
       text,
     );
+}
+
+function moved(old: ConfigFile, { text, value }: ConfigFile): string {
+  const present = memberAt(value, ['agent']);
+  if (old.place.format === 'neoism-agent')
+    return present ? withMerged(text, old.value, present) : withBlock(text, old);
+  // It is written as its new place is already.
+  return text.trim() ? withMerged(text, memberAt(old.value, ['agent']), present) : old.text;
 }
 
 async function move(old: ConfigFile, read: ReadText): Promise<Repair | undefined> {
@@ -40,9 +48,10 @@ async function move(old: ConfigFile, read: ReadText): Promise<Repair | undefined
     { ...old.place, path, format: 'neoism' },
     before ?? '',
   );
-  if (failureOf(old) || failureOf(target)) return undefined;
-  const present = memberAt(target.value, ['agent']);
-  const text = present ? withMerged(target.text, old, present) : withBlock(target.text, old);
+  // Only the block is merged, and Neoism's other blocks must not be lost.
+  const hasOthers = old.place.format === 'neoism' && Object.keys(old.value ?? {}).length > 1;
+  if (failureOf(old) || failureOf(target) || (hasOthers && target.text.trim())) return undefined;
+  const text = moved(old, target);
   if (failureOf(await checkConfigText(path, target.place, text))) return undefined;
   return {
     title: 'Move it into .neoism/config.json',
@@ -54,7 +63,7 @@ async function move(old: ConfigFile, read: ReadText): Promise<Repair | undefined
 }
 
 export function checkNeoismRoot({ file }: ConfigSubject): LanguageFinding[] {
-  if (file.place.format !== 'neoism-agent') return [];
+  if (file.place.dialect !== 'neoism' || basename(file.path) !== 'neoism.json') return [];
   const message =
     'This file is read, but its place is now the "agent" block of .neoism/config.json.';
   const range = { start: 0, end: Math.min(1, file.text.length) };
