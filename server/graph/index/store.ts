@@ -1,7 +1,7 @@
 // The index on disk: SQLite, with a row for each file. It can always be built again.
 import { mkdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
+import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite';
 import { dataFolder } from '../../workspace/places.ts';
 
 /** Raise it when the same file would be indexed differently. */
@@ -21,6 +21,17 @@ const CODE_TABLES = `
   create table if not exists terms (id integer primary key references files on delete cascade, whole);
   create table if not exists details (
     id integer primary key references files on delete cascade, outline, passages, extents, calls);`;
+
+/** VS Code's Node warns that the module is experimental as it loads, which no user can act on. */
+function loadSqlite(): typeof import('node:sqlite') {
+  const { emitWarning } = process;
+  process.emitWarning = () => {};
+  try {
+    return process.getBuiltinModule('node:sqlite');
+  } finally {
+    process.emitWarning = emitWarning;
+  }
+}
 
 export const indexFile = (root: string): string =>
   join(dataFolder(root), 'graph', `code-${VERSION}.db`);
@@ -45,7 +56,7 @@ export class Store {
 
   constructor(file: string, tables = CODE_TABLES) {
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    this.database = new DatabaseSync(file);
+    this.database = new (loadSqlite().DatabaseSync)(file);
     try {
       this.database.exec(SCHEMA + tables);
     } catch (error) {
