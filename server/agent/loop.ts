@@ -1,6 +1,6 @@
 // Streams a reply, runs its calls, and repeats. It knows no feature: those wrap the model, the
 // tools or the loop itself.
-import { problemOf } from '../core/failure.ts';
+import { endAfter } from '../core/failure.ts';
 import type { Model } from '../core/model.ts';
 import type { ReplyProgress } from '../protocol/events.ts';
 import type { Reply, TurnEnd } from '../protocol/log.ts';
@@ -98,6 +98,6 @@ export async function runAgent(spec: AgentSpec, signal: AbortSignal): Promise<Tu
   try {
     return await takeSteps(spec, signal);
   } catch (error) {
-    return signal.aborted ? { status: 'stopped' } : { status: 'failed', problem: problemOf(error) };
+    return endAfter(error, signal);
   }
 }

@@ -5,7 +5,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { Failure } from '../core/failure.ts';
 import { displayPath } from '../core/paths.ts';
-import { formatBytes } from '../core/text.ts';
+import { formatBytes, withLf } from '../core/text.ts';
 import { decodeText } from '../workspace/encoding.ts';
 import { realPath } from '../workspace/real-path.ts';
 import { findIncludes } from './includes.ts';
@@ -105,8 +105,7 @@ export class InstructionReader {
       throw overLimit(path, `takes the instructions over ${formatBytes(LARGEST_TOTAL)}`);
 
     // Block comments are for the file's maintainers.
-    const text = decoded.text
-      .replace(/\r\n?/g, '\n')
+    const text = withLf(decoded.text)
       .replace(/^<!--(?:(?!^<!--|-->)[\s\S])*-->[ \t]*$\n?/gm, '')
       .trim();
     if (!this.admits({ from, path, target, text })) {

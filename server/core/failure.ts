@@ -1,3 +1,4 @@
+import type { TurnEnd } from '../protocol/log.ts';
 import type { Problem } from '../protocol/problem.ts';
 
 /** Carries a problem from where it is found to where it is shown. */
@@ -51,3 +52,7 @@ export function undefinedIfMissing(error: unknown): undefined {
   if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
   throw error;
 }
+
+/** How a turn ends that threw. After a stop, the error is only the stop's doing. */
+export const endAfter = (error: unknown, signal: AbortSignal): TurnEnd =>
+  signal.aborted ? { status: 'stopped' } : { status: 'failed', problem: problemOf(error) };

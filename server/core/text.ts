@@ -12,6 +12,12 @@ export function oneLine(text: string, limit = Infinity): string {
   return shorten(text.replace(/\s+/g, ' '), limit);
 }
 
+/** A CR that stands alone ends a line too. */
+export const withLf = (text: string): string => text.replace(/\r\n?/g, '\n');
+
+/** For text that is edited or run, where a CR that stands alone is content. */
+export const withoutCrlf = (text: string): string => text.replaceAll('\r\n', '\n');
+
 /** The first `most`, and then "and 3 more" if there are others. */
 export function firstFew(items: string[], most: number): string[] {
   return items.length > most ? [...items.slice(0, most), `and ${items.length - most} more`] : items;
@@ -32,7 +38,8 @@ export function count(amount: number, singular: string, plural = `${singular}s`)
 export function formatBytes(bytes: number): string {
   if (bytes < 1024) return count(bytes, 'byte');
   if (bytes < 1024 * 1024) return `${Math.round(bytes / 1024)} KB`;
-  return `${Math.round(bytes / (1024 * 1024))} MB`;
+  if (bytes < 1024 ** 3) return `${Math.round(bytes / 1024 ** 2)} MB`;
+  return `${Number((bytes / 1024 ** 3).toFixed(1))} GB`;
 }
 
 /** A command line without a shell: quotes group words, and nothing else is special. */

@@ -6,7 +6,7 @@ import { Failure, messageOf, undefinedIfMissing } from '../core/failure.ts';
 import type { Secrets } from '../core/secrets.ts';
 import { isRecord } from '../core/text.ts';
 import { type Entry, type EntryBody, LOG_FORMAT, type LogHeader } from '../protocol/log.ts';
-import { tryLock } from '../workspace/lock.ts';
+import { isLost, tryLock } from '../workspace/lock.ts';
 import { closingEntries, removeDraftsOfLastChange } from './repair.ts';
 
 /** The right to append, which one process has at a time. */
@@ -144,6 +144,10 @@ export class LogFile {
       unlock?.();
     };
     const write = <Value>(record: Value): Value => {
+      if (isLost(`${this.path}.lock`)) {
+        const message = 'This conversation was taken over by another window or terminal.';
+        throw new Failure({ code: 'busy', message, hint: 'Go on there, or open it again.' });
+      }
       const { value, line } = cleaned(record, secrets);
       const bytes = Buffer.from(`${line}\n`);
       try {

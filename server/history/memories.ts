@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { Failure, problemOf } from '../core/failure.ts';
+import { withLf } from '../core/text.ts';
 import type { Memory, NewMemory } from '../protocol/memory.ts';
 import type { Problem } from '../protocol/problem.ts';
 import { withLock } from '../workspace/lock.ts';
@@ -16,8 +17,7 @@ const MEMORIES_FORMAT = 1;
 const isMemory = ({ id, text, status }: Memory): boolean =>
   typeof id === 'string' && typeof text === 'string' && /^(waiting|active)$/.test(status);
 
-export const tidied = (text: string): string =>
-  text.replaceAll(/\r\n?/g, '\n').toWellFormed().trim();
+export const tidied = (text: string): string => withLf(text).toWellFormed().trim();
 
 export function memoryOf(project: string | undefined, memory: NewMemory): Memory {
   const owner = project === undefined ? '' : memoryOwnerOf(project);

@@ -10,7 +10,7 @@ import {
 } from '../config/steering/record-fields.ts';
 import { misuse } from '../core/failure.ts';
 import { holdsKey } from '../core/likely-secrets.ts';
-import { oneLine, shorten } from '../core/text.ts';
+import { oneLine, shorten, withLf } from '../core/text.ts';
 import { type Proposal, SKILL_NAME } from '../protocol/steering.ts';
 import type { MemoryPlace, SkillDraft } from '../protocol/steering-requests.ts';
 import { findMemory } from '../runtime/memory/manage.ts';
@@ -124,7 +124,7 @@ function freeLineage(records: PublishedRecord[], wanted: string): string {
 export async function writeSkill(steering: Steering, typed: SkillDraft): Promise<Proposal> {
   const name = typed.name.trim();
   const description = oneLine(typed.description.trim());
-  const procedure = typed.procedure.replaceAll(/\r\n?/g, '\n').trim();
+  const procedure = withLf(typed.procedure).trim();
   checkSkill({ ...typed, name, description, procedure });
 
   const records = await publishedRecords(steering);

@@ -1,6 +1,6 @@
 // Applies a person's choices to what was scanned.
 import { Failure } from '../core/failure.ts';
-import { count, firstFew } from '../core/text.ts';
+import { count, firstFew, withLf } from '../core/text.ts';
 import type { FileChoice, ImportItem, ItemChoice } from '../protocol/import.ts';
 import { forcesOf, LOADS, RECORD_KINDS } from '../protocol/steering.ts';
 import type { Draft } from './files/draft.ts';
@@ -31,7 +31,7 @@ function edited(item: ImportItem, choice: ItemChoice): ImportItem {
   }
   const allowed = forcesOf(kind);
   const fitting = force && allowed.includes(force) ? force : allowed[0];
-  return { ...item, text: text.replace(/\r\n?/g, '\n').trimEnd(), kind, force: fitting, load };
+  return { ...item, text: withLf(text).trimEnd(), kind, force: fitting, load };
 }
 
 function tickedFiles({ files }: Survey, choices: FileChoice[]): [SurveyedFile, FileChoice][] {

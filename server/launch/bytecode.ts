@@ -21,7 +21,7 @@ const ageOf = (file: string): number =>
 
 function save(script: Script, file: string): void {
   const folder = dirname(file);
-  const draft = `${file}.${process.pid}`;
+  const draft = `${file}.${process.pid}-${Date.now()}`;
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     // V8 checks the length of what it is given, but would run a file that a power cut left holes in.

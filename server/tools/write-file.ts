@@ -1,8 +1,9 @@
 import * as z from 'zod/v4';
+import { withoutCrlf } from '../core/text.ts';
 import { type Tool, ToolError } from '../core/tool.ts';
 import { defineTool } from './define.ts';
 import { planChange } from './editing/file-change.ts';
-import { lineEndOf, occurrences, rewriteLines, withLf } from './editing/lines.ts';
+import { lineEndOf, occurrences, rewriteLines } from './editing/lines.ts';
 import type { ToolContext } from './tool-context.ts';
 
 /** A file this short may be replaced unread: the diff in the log shows all that it held. */
@@ -32,8 +33,8 @@ export function writeFileTool(context: ToolContext): Tool {
         // The file keeps its own byte order mark and line ends.
         const text = rewriteLines({
           actual,
-          before: withLf(actual),
-          after: withLf(content.replace(/^\uFEFF/, '')),
+          before: withoutCrlf(actual),
+          after: withoutCrlf(content.replace(/^\uFEFF/, '')),
           lineEnd: lineEndOf(actual) ?? lineEndOf(content) ?? '\n',
         });
         const unchanged = `${name} already has this text. To change its line ends or encoding, use bash.`;

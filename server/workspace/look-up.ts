@@ -11,6 +11,15 @@ export function namesIn(folder: string): string[] {
   }
 }
 
+/** Empty for a folder that is missing or out of reach. */
+export function readableNamesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
+}
+
 /** Undefined for what is missing or out of reach. */
 export function statusOf(path: string): Stats | undefined {
   try {

@@ -1,12 +1,13 @@
 // Each input is far past a limit that docs/ states. Taking it in whole would exceed the memory given.
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
-import { truncateSync } from 'node:fs';
+import { readdirSync, truncateSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
+import { git, recordsOf } from '../../server/workspace/git/git.ts';
 import { codeRepository } from '../support/importing.ts';
-import { afterTest, COMMAND, world } from '../support/oxagen.ts';
-import { call } from '../support/project.ts';
+import { serve } from '../support/mcp/servers.ts';
+import { COMMAND, world } from '../support/oxagen.ts';
+import { call, scratchFolder, writeFiles } from '../support/project.ts';
 
 const MB = 1024 * 1024;
 const HUGE = Symbol('3 GB, of which the disk holds nothing');
@@ -22,17 +23,30 @@ const CAPPED = [
 
 const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
-async function runCapped({ files = {}, args = ['--trust', 'go'], command = CAPPED, ...options }) {
-  const entries = Object.entries(files);
-  const place = await world({ steps: [{ text: 'Done.' }], ...options });
-  codeRepository({}, {}, place.root);
-  for (const [name, content] of entries) {
-    place.write({ [name]: content === HUGE ? 'text' : content });
-    if (content === HUGE) truncateSync(join(place.root, name), 3000 * MB);
-  }
+async function capped(place, args, command = CAPPED) {
   const { code, stdout, stderr } = await place.run(args, { command });
   assert.ok(Number(/Peak: (\d+)/.exec(stderr)?.[1]) < MOST_RESIDENT_KB, stderr);
   return { code, said: stdout + stderr, told: place.model.requests.at(-1)?.results.at(-1) };
+}
+
+function add(place, files) {
+  for (const [name, content] of Object.entries(files)) {
+    place.write({ [name]: content === HUGE ? 'text' : content });
+    if (content === HUGE) truncateSync(join(place.root, name), 3000 * MB);
+  }
+}
+
+async function runCapped({ files = {}, args = ['--trust', 'go'], command, ...options }) {
+  const place = await world({ steps: [{ text: 'Done.' }], ...options });
+  codeRepository({}, {}, place.root);
+  add(place, files);
+  return capped(place, args, command);
+}
+
+function endlessly(_request, response) {
+  const more = () => response.write('word '.repeat(20_000), (error) => error || more());
+  response.writeHead(200, { 'content-type': 'text/plain' });
+  more();
 }
 
 const REFUSED = {
@@ -136,16 +150,71 @@ describe('input past a stated limit, with 128 MB of heap', function () {
   }
 
   it('ends a page that never does', async () => {
-    const server = createServer((_request, response) => {
-      const more = () => response.write('word '.repeat(20_000), (error) => error || more());
-      response.writeHead(200, { 'content-type': 'text/plain' });
-      more();
-    });
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    afterTest(() => server.close().closeAllConnections());
-    const url = `http://127.0.0.1:${server.address().port}/`;
+    const url = await serve(createServer(endlessly));
     const steps = [call('web_fetch', { url }), { text: 'Done.' }];
     const { told } = await runCapped({ steps, args: ['--mode', 'bypass', 'go'] });
     assert.match(told, /5(\.0)? MB/);
+  });
+
+  it('ends a pull whose answer never does', async () => {
+    const place = await world();
+    const apiUrl = await serve(createServer(endlessly));
+    const account = { apiUrl, token: 'dummy-0123456789', orgSlug: 'a', workspaceSlug: 'b' };
+    writeFiles(place.home, { '.config/oxagen/config.json': account });
+    const { code, said } = await capped(place, ['graph', 'pull']);
+    assert.match(said, /longer than 64 MB/);
+    assert.equal(code, 1);
+  });
+
+  it('keeps no skill of an address with a file too long, too many, or too much in all', async () => {
+    const counts = { endless: 1, many: 2000, much: 1000 };
+    const file = Buffer.alloc(5 * MB);
+    const server = createServer((request, response) => {
+      const [, site, name] = request.url.split('/');
+      if (name !== 'index.json')
+        return site === 'endless' ? endlessly(request, response) : response.end(file);
+      const files = ['SKILL.md', ...many(counts[site], String)];
+      response.end(JSON.stringify({ skills: [{ name: 'a', files }] }));
+    });
+    const origin = await serve(server);
+    const urls = Object.keys(counts).map((site) => `${origin}/${site}`);
+    const place = await world({ settings: { skills: { urls } } });
+    const { said } = await capped(place, ['skill', 'list']);
+    assert.match(said, /\/endless could not be fetched\. \S+ is over 5 MB\.$/m);
+    assert.match(said, /\/many could not be fetched\. It lists over 2000 files/);
+    assert.match(said, /\/much could not be fetched\. Its files are over 100 MB/);
+    assert.deepEqual(readdirSync(join(place.home, '.cache/oxagen/skills')), []);
+  });
+
+  it('is not copied for a re-run: a project is refused, and an ignored folder left out', async () => {
+    const place = await world({ steps: [call('bash', { command: 'true' }), { text: 'Done.' }] });
+    codeRepository({ '.gitignore': 'node_modules' }, {}, place.root);
+    await place.run(['--no-pipeline', 'go']);
+    add(place, { 'node_modules/a': HUGE, 'node_modules/b': HUGE });
+    const args = ['replay', '--rerun'];
+    assert.match((await capped(place, args)).said, /node_modules is too large to copy/);
+    add(place, { a: HUGE, b: HUGE });
+    assert.match((await capped(place, args)).said, /holds over 4 GB/);
+  });
+
+  it('reports a change to a guarded file that is too large, though its size and time are kept', async () => {
+    const script = 'touch -r huge.lock time; printf x 1<> huge.lock; touch -r time huge.lock';
+    const { told } = await runCapped({
+      files: { 'huge.lock': HUGE, 'change.sh': script },
+      settings: { permissions: { deny: ['Edit(*.lock)'] }, sandbox: { enabled: false } },
+      steps: [call('bash', { command: 'sh change.sh' }), { text: 'Done.' }],
+    });
+    assert.match(told, /huge\.lock was changed.*too large/);
+  });
+
+  it('stops reading a list of files from git soon after the most that are wanted', async () => {
+    const cwd = scratchFolder();
+    await git(['init', '--quiet'], { cwd });
+    const input = many(100_000, (n) => `100644 ${'1'.repeat(40)}\tfolder/file-${1e6 + n}\n`).join(
+      '',
+    );
+    await git(['update-index', '--index-info'], { cwd, input });
+    const { length } = recordsOf(await git(['ls-files', '-z'], { cwd, mostRecords: 1000 }));
+    assert.ok(length > 1000 && length < 100_000, `${length} records`);
   });
 });

@@ -4,6 +4,7 @@ import { basename, join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { Failure } from '../../core/failure.ts';
 import { displayPath, isInside } from '../../core/paths.ts';
+import { withLf } from '../../core/text.ts';
 import type { DefinitionKind, Scope } from '../../protocol/configuration.ts';
 import { fetchedSkillsFolder } from '../../workspace/places.ts';
 import { type ConfigFile, failureOf, readConfigFile } from '../config-file.ts';
@@ -88,10 +89,7 @@ export function definitionOf(file: ConfigFile, relativePath: string): Definition
   return {
     kind,
     name: ownName || fromPath.join(dialect === 'neoism' ? '/' : ':'),
-    body: file.text
-      .slice(file.bodyStart ?? 0)
-      .replace(/\r\n?/g, '\n')
-      .trim(),
+    body: withLf(file.text.slice(file.bodyStart ?? 0)).trim(),
     fields: failure ? {} : written,
     dialect,
     scope,

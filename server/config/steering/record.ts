@@ -1,4 +1,6 @@
 // Reads a steering-record/v1, for the editor and for runs alike.
+
+import { withLf } from '../../core/text.ts';
 import { type Finding, type KeyPath, type Range, START } from '../document.ts';
 import { parseMarkdownDocument } from '../frontmatter.ts';
 import { validate } from '../generated/record.js';
@@ -107,7 +109,7 @@ export function parseRecord(path: string, text: string): ParsedRecord {
     ...document.findings,
     ...findingsBy(validate, document, text, { format: 'record', dialect: 'oxagen' }),
   ].map((finding) => strictly(finding, text));
-  const body = trimLines(text.slice(document.bodyStart).replace(/\r\n?/g, '\n'));
+  const body = trimLines(withLf(text.slice(document.bodyStart)));
   if (document.block && !body) {
     const closing = { start: document.block.end, end: document.bodyStart };
     findings.push(error('empty', closing, 'The record has no text below its frontmatter.'));

@@ -1,16 +1,8 @@
 // Puts published skills on disk, where their scripts can be read and run.
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isInside } from '../../core/paths.ts';
+import { createWhole } from '../../workspace/drafts.ts';
 import { EXECUTABLE_MODE, LINK_MODE, listTree, readBlobs } from '../../workspace/git/tree.ts';
 import { publishedSkillsFolder } from '../../workspace/places.ts';
 import type { Steering } from './published.ts';
@@ -37,12 +29,11 @@ function prune(folder: string): void {
     rmSync(join(folder, name), { recursive: true, force: true });
 }
 
-/** A folder appears whole or not at all. */
-function write({ path, text }: SkillFile, files: [string, Buffer | undefined, string][]): void {
-  const folder = dirname(path);
-  mkdirSync(dirname(folder), { recursive: true, mode: 0o700 });
-  const draft = mkdtempSync(`${folder}~`);
-  try {
+async function write(
+  { path, text }: SkillFile,
+  files: [string, Buffer | undefined, string][],
+): Promise<void> {
+  await createWhole(dirname(path), async (draft) => {
     for (const [name, bytes = '', mode] of files) {
       const target = join(draft, name);
       if (!isInside(draft, target)) continue;
@@ -50,12 +41,7 @@ function write({ path, text }: SkillFile, files: [string, Buffer | undefined, st
       writeFileSync(target, bytes, { mode: mode === EXECUTABLE_MODE ? 0o755 : 0o644 });
     }
     writeFileSync(join(draft, 'SKILL.md'), text);
-    renameSync(draft, folder);
-  } catch (error) {
-    rmSync(draft, { recursive: true, force: true });
-    // Another process may have been quicker.
-    if (!existsSync(folder)) throw error;
-  }
+  });
 }
 
 export async function materialise(
@@ -78,7 +64,7 @@ export async function materialise(
   const bySource = Map.groupBy(sideFiles.entries(), ([, { source }]) => source);
   for (const skill of missing) {
     const own = bySource.get(skill.source) ?? [];
-    write(
+    await write(
       skill,
       own.map(([index, { name, mode }]) => [name, blobs[index], mode]),
     );

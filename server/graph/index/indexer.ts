@@ -2,6 +2,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../core/failure.ts';
+import { withLf } from '../../core/text.ts';
 import { decodeText } from '../../workspace/encoding.ts';
 import { digestOf } from '../../workspace/places.ts';
 import { grammarOf } from '../file-kinds.ts';
@@ -42,7 +43,7 @@ async function analyse(
     return () =>
       store.run('update files set stamp = ? where path = ? and digest = ?', stamp, ...sameContent);
 
-  const text = (await decodeText(bytes))?.text.replace(/\r\n?/g, '\n') ?? '';
+  const text = withLf((await decodeText(bytes))?.text ?? '');
   const isWritten = text.length < LONGEST_USUAL_LINE * (text.split('\n').length + 10);
   const grammar = isWritten && !isPlainText ? grammarOf(path) : undefined;
   // A parser that has failed leaves its memory in no known state, so the pool starts another.

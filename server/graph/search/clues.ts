@@ -1,4 +1,6 @@
 // Everything that a question or a bug report gives away.
+
+import { withLf } from '../../core/text.ts';
 import { lineTerm, phraseTerms, tokensOf, wordsOf } from '../terms.ts';
 
 /** More is a pasted log, whose start and end say the most. */
@@ -77,9 +79,8 @@ export function cluesOf(query: string): Clues {
   const bounded =
     query.length > LONGEST_QUERY ? `${query.slice(0, half)}\n${query.slice(-half)}` : query;
   // Issue templates leave their instructions in comments.
-  const text = bounded
+  const text = withLf(bounded)
     .replace(/<!--[\s\S]{0,2000}?-->/g, '')
-    .replace(/\r\n?/g, '\n')
     .trim();
   const lines = text.split('\n');
   const title = (lines[0] ?? '').slice(0, LONGEST_TITLE);

@@ -1,9 +1,10 @@
 // Installs a plugin from npm.
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import type { Environment } from '../../core/paths.ts';
 import { shorten } from '../../core/text.ts';
+import { createWhole } from '../../workspace/drafts.ts';
 import { manifestIn } from '../../workspace/node-package.ts';
 import { digestOf, userFolder } from '../../workspace/places.ts';
 import { runProgram } from '../../workspace/processes/program.ts';
@@ -21,10 +22,7 @@ export async function installed(
 ): Promise<string> {
   const folder = installFolder(spec);
   if (!existsSync(folder)) {
-    await mkdir(dirname(folder), { recursive: true, mode: 0o700 });
-    // Moved into place when whole, so that a cut install is never taken for one.
-    const cwd = await mkdtemp(`${folder}-`);
-    try {
+    await createWhole(folder, async (cwd) => {
       await writeFile(join(cwd, 'package.json'), JSON.stringify({ dependencies: {} }));
       // On Windows npm is a script, which only a shell can start.
       const npm = process.platform === 'win32' ? ['cmd', '/d', '/c', 'npm'] : ['npm'];
@@ -50,12 +48,7 @@ export async function installed(
         throw new Error(
           `npm could not install ${spec}: ${shorten(stderr.trim() || String(end), 500)}`,
         );
-      await rename(cwd, folder).catch((error) => {
-        if (!existsSync(folder)) throw error;
-      });
-    } finally {
-      await rm(cwd, { recursive: true, force: true });
-    }
+    });
   }
   const [name = ''] = Object.keys(manifestIn(folder).dependencies ?? {});
   return join(folder, 'node_modules', name);

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { LARGEST_RECORD } from '../../config/steering/record.ts';
 import { RECORD_SCHEMA } from '../../config/steering/record-fields.ts';
 import { holdsKey, maskLikelySecrets } from '../../core/likely-secrets.ts';
-import { formatBytes } from '../../core/text.ts';
+import { formatBytes, withLf } from '../../core/text.ts';
 import { decodeText } from '../../workspace/encoding.ts';
 import { EXECUTABLE_MODE, LINK_MODE, type TreeEntry } from '../../workspace/git/tree.ts';
 import type { SourceFile } from '../conversion.ts';
@@ -100,7 +100,7 @@ export async function readFound(
   const { harness, role, folder, name, entry } = found;
   const bytes = bytesOf(entry);
   const decoded = bytes.length > LARGEST_FILE ? undefined : await decodeText(bytes);
-  const text = decoded?.text.replace(/\r\n?/g, '\n').toWellFormed() ?? '';
+  const text = withLf(decoded?.text ?? '').toWellFormed();
   const file = { harness, role, folder, name, path: entry.path, text, repository };
   if (!decoded) {
     const reason = `It is not a text file of at most ${formatBytes(LARGEST_FILE)}.`;

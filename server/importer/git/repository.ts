@@ -5,9 +5,11 @@ import { stringify } from 'smol-toml';
 import { GOVERNANCE_FILE, WORKSPACE_FILE } from '../../config/steering/layout.ts';
 import { DEFAULT_BUDGET } from '../../config/steering/limits.ts';
 import { type PublishedRef, publishedRef } from '../../config/steering/published-ref.ts';
+import { Failure } from '../../core/failure.ts';
+import { createWhole } from '../../workspace/drafts.ts';
 import { git } from '../../workspace/git/git.ts';
 import { gitRemote } from '../../workspace/git/remote.ts';
-import { createWhole, withCloneLock } from '../../workspace/git/steering-clone.ts';
+import { withCloneLock } from '../../workspace/git/steering-clone.ts';
 import { listRefs } from '../../workspace/git/tree.ts';
 import { checkedOutBranch } from '../sources/default-branch.ts';
 import type { Steering } from '../steering.ts';
@@ -61,10 +63,14 @@ async function firstCommit(steering: Steering, cwd: string): Promise<string> {
 export async function ensureBase(steering: Steering): Promise<PublishedRef> {
   const { folder, remote } = steering.location;
   if (!existsSync(join(folder, '.git'))) {
-    await createWhole(folder, async (cwd) => {
+    const isMade = await createWhole(folder, async (cwd) => {
       await git(['init', '--quiet', '--template=', '--initial-branch=main'], { cwd });
       await git(['reset', '--quiet', '--hard', await firstCommit(steering, cwd)], { cwd });
     });
+    if (!isMade) {
+      const message = `${folder} is there already, and is not a git repository.`;
+      throw new Failure({ code: 'storage', message, hint: 'Move it away, or run git init in it.' });
+    }
   }
   const found = publishedRef(folder);
   if (found) return found;

@@ -2,11 +2,12 @@
 // because the only Node on a machine may be VS Code's, and it runs no install script.
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { Failure, messageOf } from '../../core/failure.ts';
 import type { DownloadProgress } from '../../protocol/device.ts';
+import { createWhole } from '../../workspace/drafts.ts';
 import { digestOf, userFolder } from '../../workspace/places.ts';
 import { open, type Transfer } from './download.ts';
 import { hasVulkan } from './machine.ts';
@@ -70,26 +71,23 @@ export async function installRuntime(
   onProgress: (progress: DownloadProgress) => void,
 ): Promise<void> {
   if (hasRuntime()) return;
-  const folder = runtimeFolder();
-  await mkdir(dirname(folder), { recursive: true, mode: 0o700 });
-  const staging = await mkdtemp(`${folder}-`);
   onProgress({ label: 'Installing the on-device runtime' });
   const waiting = wantedPackages();
-  const work = async (): Promise<void> => {
+  const work = async (draft: string): Promise<void> => {
     for (let next = waiting.pop(); next; next = waiting.pop()) {
-      await installPackage(next, staging, { network, signal }).catch((error) => {
+      await installPackage(next, draft, { network, signal }).catch((error) => {
         waiting.length = 0;
         throw error;
       });
     }
   };
   try {
-    const workers = Array.from({ length: AT_ONCE }, work);
-    await Promise.allSettled(workers);
-    await Promise.all(workers);
-    await rename(staging, folder);
+    await createWhole(runtimeFolder(), async (draft) => {
+      const workers = Array.from({ length: AT_ONCE }, () => work(draft));
+      await Promise.allSettled(workers);
+      await Promise.all(workers);
+    });
   } catch (error) {
-    await rm(staging, { recursive: true, force: true });
     signal.throwIfAborted();
     // Another window may have been quicker.
     if (hasRuntime()) return;

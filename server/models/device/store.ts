@@ -1,7 +1,8 @@
 // The weights on this machine: a folder for each model, with a record of what was downloaded.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
+import { readableNamesIn } from '../../workspace/look-up.ts';
 import { userFolder } from '../../workspace/places.ts';
 import { refuseNewer } from '../../workspace/stored-format.ts';
 import { CATALOGUE, type Quantization } from './catalogue.ts';
@@ -80,19 +81,10 @@ function ownFile(name: string): Weights | undefined {
   return existsSync(path) ? { id: idOf(name), path } : undefined;
 }
 
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    // Every turn looks here, so a cache that can't be read must not stop one that needs none.
-    return [];
-  }
-}
-
 /** The best first. */
 export function allWeights(settings: DeviceSettings): Weights[] {
   const { modelId = '' } = settings;
-  const ids = namesIn(cacheFolder(settings));
+  const ids = readableNamesIn(cacheFolder(settings));
   const ranked = new Set([
     ...CATALOGUE.map(({ id }) => id).filter((id) => ids.includes(id)),
     ...ids,

@@ -1,5 +1,6 @@
 // On a Windows without Git's bash, commands run in PowerShell. They are read as the Bash nearest them.
 
+import { withoutCrlf } from '../../core/text.ts';
 import { byProgram } from './options.ts';
 
 /** What PowerShell quotes, escapes or splits in ways that Bash doesn't. */
@@ -18,10 +19,9 @@ const EQUIVALENTS = byProgram({
 
 /** With `isUnsure`, the command may do more than `text` says. */
 export const asBash = (command: string): { text: string; isUnsure: boolean } => ({
-  text: command
+  text: withoutCrlf(command)
     .replaceAll('\\', '/')
     .replaceAll(',', ' ')
-    .replaceAll('\r\n', '\n')
     .replace(/\$env:(\w+)/gi, (_whole, name) => `\${${name}}`),
   isUnsure: UNLIKE_BASH.test(command),
 });

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isInside } from '../../core/paths.ts';
+import { withoutCrlf } from '../../core/text.ts';
 import { ChangedMeanwhile } from '../../core/tool.ts';
 import type { SearchHit, Workspace } from '../../core/workspace.ts';
 import type { EditorRequests } from '../../protocol/review-requests.ts';
@@ -79,14 +80,11 @@ export function editorWorkspace(disk: Workspace, editor: Editor, formats = false
       const old = replaces ?? (await read(path));
       const [before, after] = await Promise.all([old && decodeText(old), decodeText(bytes)]);
       if (!before || !after) return disk.write(path, bytes);
-      const [{ splicesBetween }, { withLf }] = await Promise.all([
-        import('../../runtime/review/hunks.ts'),
-        import('../../tools/editing/lines.ts'),
-      ]);
+      const { splicesBetween } = await import('../../runtime/review/hunks.ts');
       const { outcome } = await editor.ask('oxagen/editor/edit', {
         path,
-        before: withLf(before.text),
-        splices: splicesBetween(withLf(before.text), withLf(after.text)),
+        before: withoutCrlf(before.text),
+        splices: splicesBetween(withoutCrlf(before.text), withoutCrlf(after.text)),
         maySave: formats && after.encoding === 'UTF-8' && keepsLineEnds(before.text, after.text),
       });
       if (outcome === 'unsaved') return undefined;

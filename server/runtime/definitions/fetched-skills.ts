@@ -1,12 +1,14 @@
 // Keeps a copy on disk of the skills that each address of `skills.urls` serves.
 import { existsSync, statSync } from 'node:fs';
-import { mkdir, mkdtemp, rename, rm, utimes, writeFile } from 'node:fs/promises';
+import { mkdir, rm, utimes, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as z from 'zod/v4';
 import { messageOf } from '../../core/failure.ts';
 import { formatBytes } from '../../core/text.ts';
+import { ToolError } from '../../core/tool.ts';
 import { type Network, proxyAgent } from '../../models/http.ts';
-import { addressesOf, download } from '../../tools/web/download.ts';
+import { addressesOf, download, LARGEST_PAGE } from '../../tools/web/download.ts';
+import { createWhole } from '../../workspace/drafts.ts';
 import { fetchedSkillsFolder } from '../../workspace/places.ts';
 
 const FRESH_MS = 24 * 60 * 60_000;
@@ -30,7 +32,10 @@ async function get(first: URL, network: Network): Promise<Buffer> {
       addresses,
       agent,
       AbortSignal.timeout(REQUEST_MS),
-    );
+    ).catch((error) => {
+      if (!(error instanceof ToolError)) throw error;
+      throw new Error(`${url.pathname} is over ${formatBytes(LARGEST_PAGE)}.`);
+    });
     if (status === 200) return body;
     if (status >= 400 || !location) throw new Error(`${url.pathname} gave HTTP ${status}.`);
     url = new URL(location, url);
@@ -46,12 +51,14 @@ function filesListedIn(index: Buffer): string[][] {
   } catch {
     throw new Error('Its index.json is not {"skills": [{"name": …, "files": […]}]}.');
   }
-  const paths = listed.skills
-    .filter(({ files }) => files.includes('SKILL.md'))
-    .flatMap(({ name, files }) => files.map((file) => [name, ...file.split('/')]));
+  const skills = listed.skills.filter(({ files }) => files.includes('SKILL.md'));
+  if (skills.reduce((sum, { files }) => sum + files.length, 0) > MOST_FILES)
+    throw new Error(`It lists over ${MOST_FILES} files.`);
+  const paths = skills.flatMap(({ name, files }) =>
+    files.map((file) => [name, ...file.split('/')]),
+  );
   const stray = paths.find((parts) => parts.some((part) => /^\.{0,2}$|[\\/:]/.test(part)));
   if (stray) throw new Error(`${stray.join('/')} is not a path inside its skill.`);
-  if (paths.length > MOST_FILES) throw new Error(`It lists over ${MOST_FILES} files.`);
   return paths;
 }
 
@@ -59,11 +66,8 @@ async function copy(address: string, folder: string, network: Network): Promise<
   if (!/^https?:\/\//i.test(address)) throw new Error('It must start with https://.');
   const base = address.replace(/(\/index\.json|\/)?$/, '/');
   const paths = filesListedIn(await get(new URL('index.json', base), network));
-  await mkdir(dirname(folder), { recursive: true, mode: 0o700 });
-  // Moved into place when whole, so that a cut download never replaces a good copy.
-  const draft = await mkdtemp(`${folder}-`);
-  let size = 0;
-  try {
+  await createWhole(folder, async (draft) => {
+    let size = 0;
     while (paths.length > 0) {
       const batch = paths.splice(0, AT_ONCE).map(async (parts) => ({
         path: join(draft, ...parts),
@@ -78,14 +82,9 @@ async function copy(address: string, folder: string, network: Network): Promise<
         });
       }
     }
+    // Only now, so that a cut download never costs a good copy.
     await rm(folder, { recursive: true, force: true });
-    await rename(draft, folder).catch((error) => {
-      // Another process was quicker.
-      if (!existsSync(folder)) throw error;
-    });
-  } finally {
-    await rm(draft, { recursive: true, force: true });
-  }
+  });
 }
 
 /** Fetches what is missing or a day old. Resolves with a notice for each address that failed. */

@@ -1,12 +1,12 @@
 // One request with no tools, beside the agent's own. It is logged like any other, so that it is
 // paid for, counted and replayed.
-import { problemOf } from '../../core/failure.ts';
+import { endAfter } from '../../core/failure.ts';
 import type { Log } from '../../core/log.ts';
 import type { Model } from '../../core/model.ts';
 import { nestedLog } from '../../history/nested.ts';
 import { takeUnanswered } from '../../models/unanswered.ts';
 import type { Role } from '../../protocol/engine.ts';
-import { type TurnEnd, textOf } from '../../protocol/log.ts';
+import { textOf } from '../../protocol/log.ts';
 import type { Safeguards } from '../safeguards/safeguards.ts';
 
 export interface SideContext {
@@ -41,9 +41,7 @@ export async function sideRequest(
     log.append({ type: 'reply', ...reply });
     return { model: reply.model, text: textOf(reply).trim() };
   } catch (error) {
-    const end: TurnEnd = signal.aborted
-      ? { status: 'stopped' }
-      : { status: 'failed', problem: problemOf(error) };
+    const end = endAfter(error, signal);
     log.append({ type: 'end', ...end, unanswered: takeUnanswered(log.entries) });
     throw error;
   }

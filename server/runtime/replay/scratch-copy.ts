@@ -6,7 +6,6 @@ import {
   existsSync,
   lstatSync,
   mkdirSync,
-  readdirSync,
   readlinkSync,
   type Stats,
   symlinkSync,
@@ -20,6 +19,7 @@ import { formatBytes } from '../../core/text.ts';
 import type { GitHead } from '../../protocol/log.ts';
 import { gitFoldersOf } from '../../workspace/git/folders.ts';
 import { git, ignoredIn } from '../../workspace/git/git.ts';
+import { readableNamesIn } from '../../workspace/look-up.ts';
 
 const MOST_BYTES = 4 * 1024 ** 3;
 /** What a file costs on disk, however small it is. */
@@ -52,10 +52,6 @@ async function ignoreTestOf(project: string): Promise<(path: string) => boolean>
 }
 
 /** A container's data, for one, belongs to another user. The turn could not read it either. */
-function namesIn(folder: string): string[] {
-  return isReadable(folder) ? readdirSync(folder) : [];
-}
-
 function isReadable(path: string): boolean {
   try {
     accessSync(path, constants.R_OK);
@@ -65,28 +61,33 @@ function isReadable(path: string): boolean {
   }
 }
 
-/** Outermost first. Undefined once they pass `room.bytes`, which is otherwise reduced. */
-function listUnder(
+/** Each folder comes before what is in it. */
+function* entriesUnder(
   project: string,
-  first: Copied,
-  room: { bytes: number },
-  isSetAside: (entry: Copied) => boolean,
-): Copied[] | undefined {
-  const found = [first];
+  entry: Copied,
+  isWanted = (_entry: Copied): boolean => true,
+): Generator<Copied> {
+  yield entry;
+  if (!entry.info.isDirectory()) return;
+  for (const name of readableNamesIn(join(project, entry.path))) {
+    const path = join(entry.path, name);
+    const info = lstatSync(join(project, path), { throwIfNoEntry: false });
+    // A `.git` file points back into the real repository.
+    const isGit = name === '.git' && (path === name || !info?.isDirectory());
+    if (info && !isGit && isWanted({ path, info }))
+      yield* entriesUnder(project, { path, info }, isWanted);
+  }
+}
+
+/** Whether they fit `room.bytes`, which is then reduced. It keeps none: there may be millions. */
+function fitInto(room: { bytes: number }, entries: Iterable<Copied>): boolean {
   let left = room.bytes;
-  for (const { path: folder, info } of found) {
+  for (const { info } of entries) {
     left -= info.size + BLOCK_BYTES;
-    if (left < 0) return undefined;
-    for (const name of info.isDirectory() ? namesIn(join(project, folder)) : []) {
-      const path = join(folder, name);
-      const own = lstatSync(join(project, path), { throwIfNoEntry: false });
-      // A `.git` file points back into the real repository.
-      const isGit = name === '.git' && (path === name || !own?.isDirectory());
-      if (own && !isGit && !isSetAside({ path, info: own })) found.push({ path, info: own });
-    }
+    if (left < 0) return false;
   }
   room.bytes = left;
-  return found;
+  return true;
 }
 
 function copyEntry(project: string, folder: string, { path, info }: Copied): void {
@@ -115,20 +116,24 @@ export async function copyProject(
   const ignored: Copied[] = [];
   const room = { bytes: MOST_BYTES };
   const top = { path: '', info: lstatSync(project) };
-  const tracked = listUnder(project, top, room, (entry) => {
-    if (isIgnored(entry.path)) return ignored.push(entry) > 0;
-    return join(project, entry.path) === dirname(folder);
-  });
-  if (!tracked) {
+  const isTracked = ({ path }: Copied): boolean =>
+    !isIgnored(path) && join(project, path) !== dirname(folder);
+  if (!fitInto(room, entriesUnder(project, top, isTracked))) {
     const message = `${project} holds over ${formatBytes(MOST_BYTES)}, which is too much to copy.`;
     throw new Failure({ code: 'too-large', message, hint: 'Have git ignore what is generated.' });
   }
+  const tracked = [
+    ...entriesUnder(project, top, (entry) => {
+      if (isIgnored(entry.path)) ignored.push(entry);
+      return isTracked(entry);
+    }),
+  ];
   const caveats: string[] = [];
   const contents = ignored.flatMap((entry) => {
     if (entry.info.isDirectory() && !isNeeded(entry.path)) return entry;
-    const listed = listUnder(project, entry, room, () => false);
-    if (!listed) caveats.push(`${entry.path} is too large to copy, and was left out.`);
-    return listed ?? [];
+    if (fitInto(room, entriesUnder(project, entry))) return [...entriesUnder(project, entry)];
+    caveats.push(`${entry.path} is too large to copy, and was left out.`);
+    return [];
   });
   for (const entry of [...tracked, ...contents]) copyEntry(project, folder, entry);
   return { project, folder, tracked: tracked.slice(1), ignored, caveats };

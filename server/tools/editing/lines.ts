@@ -3,8 +3,6 @@ import { diffArrays } from 'diff';
 /** Past this many changed lines a text counts as rewritten, which bounds the time of a diff. */
 export const MOST_DIFFERENCES = 1000;
 
-export const withLf = (text: string): string => text.replaceAll('\r\n', '\n');
-
 export function occurrences(text: string, part: string): number {
   let found = 0;
   for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) found++;

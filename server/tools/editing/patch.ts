@@ -1,5 +1,6 @@
 import { type StructuredPatchHunk, structuredPatch } from 'diff';
-import { lineNumberAt, MOST_DIFFERENCES, withLf } from './lines.ts';
+import { withoutCrlf } from '../../core/text.ts';
+import { lineNumberAt, MOST_DIFFERENCES } from './lines.ts';
 
 export interface Patch {
   patch: string;
@@ -33,7 +34,7 @@ function changedRegion(before: string, after: string): [skipped: number, string,
     end = before.indexOf('\n', end) + 1 || before.length;
   }
   const kept = (text: string): string =>
-    withLf(text.slice(start + 1, text.length - (before.length - end)));
+    withoutCrlf(text.slice(start + 1, text.length - (before.length - end)));
   return [lineNumberAt(before, start + 1) - 1, kept(before), kept(after)];
 }
 

@@ -1,8 +1,9 @@
+import { withoutCrlf } from '../../core/text.ts';
 import { ToolError } from '../../core/tool.ts';
 import { findExact, findLoose, type Span } from './find.ts';
 import { gapRestorer } from './gaps.ts';
 import { indentOf, indentTranslator } from './indentation.ts';
-import { lineEndOf, lineNumberAt, rewriteLines, withLf } from './lines.ts';
+import { lineEndOf, lineNumberAt, rewriteLines } from './lines.ts';
 import { nearestText } from './nearest.ts';
 
 export interface Replaced {
@@ -129,8 +130,8 @@ export function replaceText(
   newString: string,
   replaceAll: boolean,
 ): Replaced {
-  const before = withLf(oldString);
-  const after = withLf(newString);
+  const before = withoutCrlf(oldString);
+  const after = withoutCrlf(newString);
   const exact = findExact(text, before);
   if (exact.length > 1 && !replaceAll) {
     throw ambiguous(text, exact, 'Add surrounding lines to pick one, or set replace_all.');

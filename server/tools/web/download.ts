@@ -6,7 +6,7 @@ import { BlockList, isIP, type LookupFunction } from 'node:net';
 import { bareHost, formatBytes } from '../../core/text.ts';
 import { ToolError } from '../../core/tool.ts';
 
-const LARGEST_PAGE = 5 * 1024 * 1024;
+export const LARGEST_PAGE = 5 * 1024 * 1024;
 
 const PRIVATE = new BlockList();
 for (const subnet of [

@@ -5,6 +5,7 @@ import { link, mkdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { undefinedIfMissing } from '../../core/failure.ts';
 import { formatBytes } from '../../core/text.ts';
+import { draftBeside } from '../drafts.ts';
 import { git, recordsOf } from '../git/git.ts';
 import { withLock } from '../lock.ts';
 import { statusOf } from '../look-up.ts';
@@ -53,8 +54,6 @@ function entriesToBorrow(listing: string): string {
   return entries;
 }
 
-let snapshotCount = 0;
-
 export class Shadow {
   constructor(
     readonly tree: string,
@@ -62,7 +61,12 @@ export class Shadow {
     private readonly signal?: AbortSignal,
   ) {}
 
-  private git(args: string[], input?: string, index?: string): Promise<Buffer> {
+  private git(
+    args: string[],
+    input?: string,
+    index?: string,
+    mostRecords?: number,
+  ): Promise<Buffer> {
     const env = {
       GIT_DIR: this.folder,
       GIT_WORK_TREE: this.tree,
@@ -72,6 +76,7 @@ export class Shadow {
       cwd: this.tree,
       env,
       input,
+      mostRecords,
       signal: this.signal,
     });
   }
@@ -121,9 +126,12 @@ export class Shadow {
       this.git(['diff-files', '-z', '--raw', '--no-abbrev', '--no-renames'], undefined, index).then(
         recordsOf,
       ),
-      this.git(['ls-files', '-z', '--others', '--exclude-standard'], undefined, index).then(
-        recordsOf,
-      ),
+      this.git(
+        ['ls-files', '-z', '--others', '--exclude-standard'],
+        undefined,
+        index,
+        MOST_NEW_FILES,
+      ).then(recordsOf),
     ]);
     if (others.length > MOST_NEW_FILES)
       throw new Error(`it has over ${MOST_NEW_FILES} files that git doesn't track`);
@@ -166,7 +174,7 @@ export class Shadow {
       await writeFile(ready, String(stored + bytes));
     }
     // git replaces an index by renaming, so a link to this one stays as it is now.
-    const index = join(this.folder, `snapshot-${process.pid}-${snapshotCount++}`);
+    const index = draftBeside(join(this.folder, 'index'));
     if (await stat(join(this.folder, 'index')).catch(undefinedIfMissing))
       await link(join(this.folder, 'index'), index);
     const oversized = new Map(

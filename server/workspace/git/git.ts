@@ -11,6 +11,8 @@ export interface GitRun {
   env?: Environment;
   input?: string | Buffer;
   signal?: AbortSignal;
+  /** Git is ended once it has printed more `-z` records, and the answer is what came until then. */
+  mostRecords?: number;
   /** Exit statuses besides 0 that are answers rather than failures. */
   accepts?: (status: number) => boolean;
 }
@@ -18,7 +20,10 @@ export interface GitRun {
 /** A repository's own configuration could otherwise name a program for git to run. */
 export const INERT = ['-c', 'core.fsmonitor=false', '-c', 'core.hooksPath=/dev/null'];
 
-export function git(args: string[], { cwd, env, input, signal, accepts }: GitRun): Promise<Buffer> {
+export function git(
+  args: string[],
+  { cwd, env, input, signal, mostRecords, accepts }: GitRun,
+): Promise<Buffer> {
   const { PATH, HOME, USERPROFILE, SystemRoot, XDG_CONFIG_HOME } = process.env;
   const variables = {
     PATH,
@@ -37,17 +42,26 @@ export function git(args: string[], { cwd, env, input, signal, accepts }: GitRun
     signal,
     windowsHide: true,
   };
+  let isCut = false;
   return new Promise((resolve, reject) => {
     const child = execFile(
       gitProgram(),
       [...INERT, ...args],
       { ...options, encoding: 'buffer' },
       (error, stdout) => {
-        if (!error || (typeof error.code === 'number' && accepts?.(error.code))) resolve(stdout);
+        if (!error || isCut || (typeof error.code === 'number' && accepts?.(error.code)))
+          resolve(stdout);
         else reject(error);
       },
     );
     child.stdin?.on('error', () => {}).end(input);
+    if (mostRecords === undefined) return;
+    let records = 0;
+    child.stdout?.on('data', (chunk: Buffer) => {
+      for (let at = chunk.indexOf(0); at !== -1; at = chunk.indexOf(0, at + 1)) records++;
+      isCut = records > mostRecords;
+      if (isCut) child.kill();
+    });
   });
 }
 

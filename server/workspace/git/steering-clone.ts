@@ -1,8 +1,9 @@
 // Keeps a clone of a remote repository up to date.
 import { existsSync } from 'node:fs';
-import { mkdir, rename, rm } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Environment } from '../../core/paths.ts';
+import { createWhole } from '../drafts.ts';
 import { withLock } from '../lock.ts';
 import { digestOf, userFolder } from '../places.ts';
 import { git } from './git.ts';
@@ -24,22 +25,6 @@ export async function withCloneLock<Result>(
   return withLock(join(locks, `${digestOf(folder).slice(0, 16)}-${purpose}.lock`), work);
 }
 
-/** The folder appears whole or not at all. Call it under the lock. */
-export async function createWhole(
-  folder: string,
-  fill: (draft: string) => Promise<unknown>,
-): Promise<void> {
-  const draft = `${folder}.partial`;
-  await rm(draft, { recursive: true, force: true });
-  await mkdir(draft, { recursive: true, mode: 0o700 });
-  try {
-    await fill(draft);
-    await rename(draft, folder);
-  } finally {
-    await rm(draft, { recursive: true, force: true });
-  }
-}
-
 /** Clones it, or fetches. `cloneOptions` are for `git clone`. */
 export async function fetchSteering(
   { folder, remote }: Clone,
@@ -50,13 +35,14 @@ export async function fetchSteering(
   const purpose = `read ${remote}`;
   await withCloneLock(folder, 'fetch', async () => {
     if (!existsSync(folder)) {
-      return createWhole(folder, (draft) =>
+      await createWhole(folder, (draft) =>
         gitRemote(['clone', '--quiet', ...cloneOptions, '--', remote, draft], {
           cwd: dirname(draft),
           env,
           purpose,
         }),
       );
+      return;
     }
     const run = { cwd: folder, env, purpose };
     await gitRemote(['fetch', '--quiet', '--prune', '--no-auto-gc', 'origin'], run);

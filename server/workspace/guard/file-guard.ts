@@ -140,7 +140,8 @@ export class FileGuard {
     if (now.isDirectory()) return true;
     if (now.isSymbolicLink()) return readlinkSync(path) === target;
     if (now.size !== status.size) return false;
-    if (!content) return now.mtimeMs === status.mtimeMs;
+    // A command can set the time of the last write back, but not this one.
+    if (!content) return now.ctimeMs === status.ctimeMs;
     return contentOf(path)?.equals(this.vault.get(content)) ?? false;
   }
 

@@ -1,9 +1,8 @@
 import { closeSync, mkdirSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
+import { draftBeside } from '../drafts.ts';
 
 const MOST_BYTES = 2 * 1024 * 1024 * 1024;
-
-let vaultCount = 0;
 
 export interface Deposit {
   offset: number;
@@ -44,7 +43,7 @@ export class Vault {
   private open(): number {
     if (this.descriptor === undefined) {
       mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-      const path = join(this.folder, `vault-${process.pid}-${vaultCount++}`);
+      const path = draftBeside(join(this.folder, 'vault'));
       this.descriptor = openSync(path, 'w+', 0o600);
       unlinkSync(path);
     }
