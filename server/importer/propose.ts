@@ -17,17 +17,19 @@ export interface Part {
   body: string;
   outputs: Output[];
   removed?: string[];
-  /** A path that is published only once this part has merged. */
+  /** A path that has this part's content only once it has merged. */
   marker?: string;
+  /** The published commit, for a change that may be made again after it was merged and undone. */
+  since?: string;
   keys?: FoundKey[];
 }
 
 /** The same change gets the same branch, so proposing it twice opens nothing new. */
 export function branchesOf(name: string, parts: Part[]): string[] {
   const hash = createHash('sha256');
-  for (const { outputs, removed = [] } of parts) {
+  for (const { outputs, removed = [], since = '' } of parts) {
     for (const { path, content } of outputs) hash.update(`${path}\0`).update(content);
-    hash.update(removed.join('\0'));
+    hash.update(removed.join('\0')).update(since);
   }
   const stem = `${BRANCH_PREFIX}${slugOf(name) || 'change'}-${hash.digest('hex').slice(0, 8)}`;
   return parts.map((_part, index) => (index === 0 ? stem : `${stem}-${index + 1}`));
@@ -102,8 +104,10 @@ export function propose(
 ): Promise<Proposal> {
   return changingSteering(steering, async () => {
     const published = await refresh(steering);
-    const marker = part.outputs.find(({ path }) => !published?.paths.has(path))?.path;
-    const parts = [{ ...part, marker }];
-    return (await openParts(steering, await ensureBase(steering), { name, parts }))[0] as Proposal;
+    const base = await ensureBase(steering);
+    const added = part.outputs.find(({ path }) => !published?.paths.has(path));
+    const marker = (added ?? part.outputs[0])?.path;
+    const parts = [{ ...part, marker, since: added ? undefined : base.commit }];
+    return (await openParts(steering, base, { name, parts }))[0] as Proposal;
   });
 }

@@ -61,9 +61,18 @@ describe('GitHub’s API', () => {
         { 'retry-after': '0' },
       ],
       ['PUT', 405, { message: 'Base branch was modified. Review and try the merge again.' }],
+      ['PUT', 405, { message: 'Pull Request is not mergeable' }],
     );
     await github.merge(await github.open(PULL), commit);
     assert.deepEqual([troubles, pulls.map(({ state }) => state)], [[], ['closed']]);
+  });
+
+  it('is asked for a squash when a ruleset forbids merge commits', async () => {
+    const { github, pulls, troubles, commit } = await signedIn();
+    const message = 'Repository rule violations found\n\nMerge commits are not allowed.\n\n';
+    troubles.push(['PUT', 405, { message }]);
+    await github.merge(await github.open(PULL), commit);
+    assert.equal(pulls[0].state, 'closed');
   });
 
   it('has each refusal put into words, and no write repeated blindly', async () => {
@@ -76,6 +85,15 @@ describe('GitHub’s API', () => {
         [422, { message: 'Validation Failed', errors: [{ field: 'base', code: 'invalid' }] }],
         /base: invalid/,
       ],
+      [
+        [
+          403,
+          { message: 'Protected' },
+          { 'x-github-sso': 'required; url=https://git.example/sso' },
+        ],
+        /Authorize the token .* https:..git.example.sso$/,
+      ],
+      [[403, { message: 'Resource not accessible by integration' }], /Give the token write access/],
       [[502, '<html>Unicorn!</html>'], /\(502\).*in a moment/],
     ]) {
       troubles.push(['POST', ...trouble]);

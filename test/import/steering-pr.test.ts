@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { chmodSync, existsSync, readFileSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { applyImport } from '../../server/importer/apply.ts';
+import { archiveRecord } from '../../server/importer/authoring.ts';
 import { scan } from '../../server/importer/scan.ts';
 import { openSteering } from '../../server/importer/steering.ts';
 import { startGitHub } from '../support/github.ts';
@@ -23,6 +24,13 @@ const commands = (total) =>
   Object.fromEntries(
     Array.from({ length: total }, (_, n) => [`.cursor/commands/c${n}.md`, `Do ${n}.`]),
   );
+
+function steeringInProcess(place) {
+  const { HOME } = process.env;
+  afterTest(() => Object.assign(process.env, { HOME }));
+  process.env.HOME = place.home;
+  return openSteering({ root: place.root, env: place.environment, proxy: {} });
+}
 
 /** Its steering repository and its code repository each have a remote. */
 async function teamWorld(files, options) {
@@ -133,10 +141,7 @@ describe('the steering PR', () => {
 
   it('refuses a file that changed after the scan, and writes nothing', async () => {
     const place = await importWorld({ 'CLAUDE.md': 'Use tabs.' });
-    const { HOME } = process.env;
-    afterTest(() => Object.assign(process.env, { HOME }));
-    process.env.HOME = place.home;
-    const steering = await openSteering({ root: place.root, env: place.environment, proxy: {} });
+    const steering = await steeringInProcess(place);
     const { repositories } = await scan(steering, [{ location: place.root }]);
     commit(place.root, { 'CLAUDE.md': 'Use spaces.' });
     const request = {
@@ -298,6 +303,26 @@ describe('on GitHub', () => {
       pulls[2].title,
       'Remove agent configuration imported into the steering repository',
     );
+  });
+
+  it('sees the squash of a change that adds no file, and can make it again once undone', async () => {
+    const place = await gitHubWorld({ 'CLAUDE.md': 'Use tabs.' }, 'writer', {
+      methods: ['squash'],
+    });
+    await place.import();
+    await place.merge();
+    const git = (...args) => gitIn(place.steering, ...args);
+    const active = git('rev-parse', 'main^{tree}');
+    const path = pathsAt(place.steering, 'main').find((each) => /^steering.*\.md$/.test(each));
+    const steering = await steeringInProcess(place);
+    for (let round = 0; round < 2; round++) {
+      const { branch } = await archiveRecord(steering, path);
+      assert.deepEqual((await place.merge()).merged, [branch]);
+      assert.deepEqual((await place.json('steering', 'list')).proposals, []);
+      assert.doesNotMatch(await shown(place), /Use tabs/);
+      git('update-ref', 'refs/heads/main', git('commit-tree', active, '-p', 'main', '-m', 'Undo'));
+      await place.json('steering', 'list');
+    }
   });
 
   it('lets the host decide who may, and takes its branch back', async () => {

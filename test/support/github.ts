@@ -5,6 +5,9 @@ import { json } from 'node:stream/consumers';
 import { gitIn } from './importing.ts';
 import { afterTest } from './oxagen.ts';
 
+const VERSIONS = ['2022-11-28', '2026-03-10'];
+const WAYS = { merge: 'Merge commits', squash: 'Squash merges', rebase: 'Rebase merges' };
+
 /**
  * `repositories` maps `owner/name` to a bare repository. Only the token "writer" may write.
  * `moved` maps old names to present ones. Each of `troubles`, `[method, status, document, headers]`,
@@ -37,6 +40,8 @@ export async function startGitHub(
     const [, repository, number] = /^\/repos\/([^/]+\/[^/]+)\/pulls(?:\/(\d+))?/.exec(pathname);
     const token = headers.authorization?.replace('Bearer ', '');
     if (!headers['user-agent']) return [403, { message: 'A User-Agent header is required.' }];
+    if (!VERSIONS.includes(headers['x-github-api-version'] ?? VERSIONS[0]))
+      return [400, { message: 'Bad Request', errors: ['That version is not supported.'] }];
     if (!/^(writer|reader)/.test(token)) return [401, { message: 'Bad credentials' }];
     if (moved[repository]) {
       const location = `http://${headers.host}/repositories/${names.indexOf(moved[repository])}/pulls`;
@@ -53,17 +58,14 @@ export async function startGitHub(
     }
     if (token.startsWith('reader'))
       return [403, { message: 'Resource not accessible by personal access token' }];
-    const tipOf = (branch) =>
-      gitIn(
-        repositories[repository],
-        'for-each-ref',
-        '--format=%(objectname)',
-        `refs/heads/${branch}`,
-      );
+    const git = (...args) => gitIn(repositories[repository], ...args);
+    const tipOf = (branch) => git('for-each-ref', '--format=%(objectname)', `refs/heads/${branch}`);
     if (method === 'POST') {
       const isOpen = own.some(({ head, state }) => head === body.head && state === 'open');
       if (isOpen || !tipOf(body.head) || !tipOf(body.base) || body.body.length > 65_536)
         return [422, { message: 'Validation Failed', errors: [{ message: 'Invalid head' }] }];
+      if (!git('rev-list', `${body.base}..${body.head}`))
+        return [422, { message: 'Validation Failed', errors: [{ message: 'No commits between' }] }];
       if (body.title.length > 256)
         return [422, { message: 'Validation Failed', errors: [{ message: 'title is too long' }] }];
       const next = pulls.length + 1;
@@ -73,8 +75,9 @@ export async function startGitHub(
     }
     const pull = pulls[number - 1];
     if (method === 'PATCH') return [200, shown(Object.assign(pull, body))];
+    if (pull.state !== 'open') return [405, { message: 'Pull Request is not mergeable' }];
     if (!methods.includes(body.merge_method))
-      return [405, { message: 'Merge commits are not allowed on this repository.' }];
+      return [405, { message: `${WAYS[body.merge_method]} are not allowed on this repository.` }];
     if (body.sha !== tipOf(pull.head)) return [409, { message: 'Head branch was modified.' }];
     return [200, { sha: merge(pull, body.merge_method), merged: true }];
   }

@@ -11,8 +11,8 @@ const MOST_TRIES = 4;
 const LONGEST_WAIT_MS = 30_000;
 /** GitHub asks for this after a secondary rate limit that names no wait. */
 const UNNAMED_WAIT_MS = 60_000;
-/** For a moment after one merge, GitHub refuses the next. */
-const STILL_WORKING = /Base branch was modified/;
+/** For a moment after a pull request opens or its base moves, GitHub is still testing its merge. */
+const STILL_WORKING = /Base branch was modified|Pull Request is not mergeable/;
 
 const HINTS: Record<number, string> = {
   401: 'Sign in to GitHub again, or set a valid GITHUB_TOKEN.',
@@ -20,6 +20,7 @@ const HINTS: Record<number, string> = {
   404: 'Check that your account may see and write to the repository.',
   405: 'Open the pull request on GitHub to see what it waits for.',
   409: 'The branch changed. Review it again, then merge.',
+  422: 'Look at the branch and its pull request on GitHub.',
 };
 
 export interface Account {
@@ -89,7 +90,21 @@ function reasonOf({
   const details = errors.map((error) =>
     typeof error === 'string' ? error : (error.message ?? `${error.field}: ${error.code}`),
   );
-  return [message, ...details].join('. ');
+  // A ruleset gives each broken rule a paragraph.
+  return [message, ...details]
+    .join('. ')
+    .trim()
+    .replaceAll(/\.?\n+/g, '. ');
+}
+
+/** A 403 is often about the token, and then no owner of the repository can help. */
+function hintFor({ status, headers }: Answer, reason: string): string {
+  const signOn = /^required; url=(https:\S+)/.exec(headers.get('x-github-sso') ?? '')?.[1];
+  if (signOn) return `Authorize the token for the organization at ${signOn}`;
+  if (/Resource not accessible/.test(reason))
+    return 'Give the token write access to the repository’s contents and pull requests.';
+  if (status >= 500) return 'Try again in a moment.';
+  return HINTS[status] ?? 'Check the repository’s address, and try again.';
 }
 
 export async function callGitHub<Result>(
@@ -114,14 +129,12 @@ export async function callGitHub<Result>(
       await delay(wait);
       continue;
     }
-    const usual =
-      status >= 500 ? 'Try again in a moment.' : 'Check the repository’s address, and try again.';
     throw new Failure({
       code: 'remote',
       message: `GitHub refused (${status}): ${reason}`,
       hint: limit
         ? `That is a rate limit. Try again in ${count(Math.ceil(limit / 60_000), 'minute')}.`
-        : (HINTS[status] ?? usual),
+        : hintFor(answer, reason),
     });
   }
 }

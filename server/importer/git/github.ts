@@ -12,7 +12,6 @@ export interface PullRequest {
   number: number;
   html_url: string;
   state: 'open' | 'closed';
-  merged_at: string | null;
   head: { ref: string };
 }
 

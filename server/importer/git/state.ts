@@ -10,7 +10,7 @@ const STATE_FORMAT = 1;
 
 export interface Opened {
   commit: string;
-  /** A path that is published only once it has merged. */
+  /** A path that has its content only once it has merged. */
   marker?: string;
   url?: string;
   /** The code repositories to clean up once it, and the rest of its import, has merged. */
