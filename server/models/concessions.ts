@@ -2,18 +2,20 @@
 // provider's refusal decides.
 import type { Sheddable } from '../protocol/log.ts';
 import type { Extra, Sending } from '../protocol/sending.ts';
+import type { ModelFailure } from './errors.ts';
+import type { Route } from './route.ts';
 
 /** Refusals that every later request would meet too, unless that part of the history goes. */
 const HISTORY: [Sheddable, RegExp][] = [
   [
     'reasoning',
-    /signature|encrypted.content|thinking.{0,3}block|reasoning.{0,3}item|bound to a different/i,
+    /(thought|thinking|reasoning).{0,60}signature|signature.{0,60}(thought|thinking|reasoning)|(invalid|corrupted)\W+signature|encrypted.content|thinking.{0,3}block|reasoning.{0,3}item|bound to a different/i,
   ],
   ['images', /image|\bvision|multi-?modal/i],
 ];
 
 const EFFORT =
-  /effort|reasoning value|think(ing)?.(value|level|budget)|support thinking|thinking is not/i;
+  /(?<!best.)effort(?![a-z])|reasoning value|think(ing)?.(value|level|budget)|support thinking|thinking is not/i;
 
 export const isTopEffort = (effort?: string): boolean => effort === 'xhigh' || effort === 'max';
 
@@ -30,6 +32,17 @@ const EXTRAS: [Extra, RegExp, (sending: Sending) => boolean][] = [
   ['top-effort', EFFORT, ({ effort }) => isTopEffort(effort)],
   ['effort', EFFORT, ({ effort }) => effort !== undefined],
 ];
+
+/** A trouble with the account or the connection is cured by nothing that a request leaves out. */
+const ABOUT_THE_REQUEST = ['rejected', 'unknown-model'];
+const LARGE_IMAGE = /\bimages?\b[^.,()]{0,40}(exceeds?|too (large|big))/i;
+
+/** What a refusal says of the request's parts. A model's name, such as `llava-vision`, says nothing. */
+export function complaintIn({ problem, complaint }: ModelFailure, { id }: Route): string {
+  // A long conversation is compacted, and keeps its images.
+  if (problem.code === 'too-long') return LARGE_IMAGE.exec(complaint)?.[0] ?? '';
+  return ABOUT_THE_REQUEST.includes(problem.code) ? complaint.replaceAll(id, '') : '';
+}
 
 /** `held` is what the history has that could be left out. */
 export const refusedPart = (

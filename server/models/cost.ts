@@ -81,7 +81,8 @@ export function withCost(model: Model, route: Route): Model {
     ...model,
     async reply(request, onProgress, signal) {
       const reply = await model.reply(request, onProgress, signal);
-      return { ...reply, costUsd: null, ...(reply.usage && (await costOf(route, reply.usage))) };
+      const priced = reply.usage && (await costOf(route, reply.usage));
+      return { costUsd: null, ...priced, ...reply };
     },
   };
 }

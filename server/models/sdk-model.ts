@@ -5,9 +5,10 @@ import type { Entry, Reply, Sheddable } from '../protocol/log.ts';
 import type { Extra, Sending } from '../protocol/sending.ts';
 import { type Amender, adding, amended, singly, toPlain } from './amend.ts';
 import { abridged } from './amendment-log.ts';
-import { CONCESSIONS, refusedExtra, refusedPart } from './concessions.ts';
+import { CONCESSIONS, complaintIn, refusedExtra, refusedPart } from './concessions.ts';
 import { modelFailure } from './errors.ts';
 import { createFetch, type Network } from './http.ts';
+import { loadedContext, requireRoom } from './ollama.ts';
 import { Prompt } from './prompt.ts';
 import { callOptions, type Tuning } from './request.ts';
 import type { Route } from './route.ts';
@@ -74,6 +75,7 @@ export async function connectModel(
   /** `shed` is what the prompt has dropped and no reply has put on record yet. */
   const runs = new WeakMap<readonly Entry[], { prompt: Prompt; shed?: Sheddable[] }>();
   let without: Extra[] | undefined;
+  let context: number | undefined;
 
   return {
     slug,
@@ -114,12 +116,20 @@ export async function connectModel(
         const amendment = changes && abridged(changes, history);
         try {
           const { stream } = await send({ ...options, headers, abortSignal: signal }, changes);
-          const reply = await readReply(api, stream, prompt.callIds, onProgress);
+          const { isFromOllama, ...reply } = await readReply(
+            api,
+            stream,
+            prompt.callIds,
+            onProgress,
+          );
+          if (isFromOllama) context ??= await loadedContext(route, network);
+          if (context) requireRoom(route, context, options, reply);
           run.shed = undefined;
           const unanswered = takeUnanswered(history);
           return {
             model: slug,
             ...reply,
+            ...(context && { window: Math.min(context, window ?? context) }),
             amendment,
             shed,
             unanswered,
@@ -131,8 +141,9 @@ export async function connectModel(
           noteUnanswered(history, { model: slug, after, sending, shed, amendment, cause });
           if (!failure) throw signal.reason;
           if (failure.isTransient) throw failure;
-          const extra = refusedExtra(failure.complaint, sending);
-          const part = extra ? undefined : refusedPart(failure.complaint, prompt.sheddable);
+          const complaint = complaintIn(failure, route);
+          const extra = refusedExtra(complaint, sending);
+          const part = extra ? undefined : refusedPart(complaint, prompt.sheddable);
           const given = extra ?? part;
           if (!given) throw failure;
           if (extra) without = [...(sending.without ?? []), extra];

@@ -86,7 +86,7 @@ export async function readReply(
   stream: ReadableStream<LanguageModelV4StreamPart>,
   usedCallIds: ReadonlySet<string>,
   onProgress: (progress: ReplyProgress) => void,
-): Promise<Omit<Reply, 'model'>> {
+): Promise<Omit<Reply, 'model'> & { isFromOllama: boolean }> {
   const parts: ReplyPart[] = [];
   const blocks = new Map<string, Prose>();
   const unfinishedCalls = new Map<string, ToolCall>();
@@ -153,5 +153,6 @@ export async function readReply(
   }
   // A call in a reply that a filter ended may not be whole.
   const kept = finish === 'filtered' ? parts.filter((part) => part.type !== 'call') : parts;
-  return { parts: kept, finish, usage: usageOf(ending.usage) };
+  const isFromOllama = ending.providerMetadata?.server?.isOllama === true;
+  return { parts: kept, finish, usage: usageOf(ending.usage), isFromOllama };
 }

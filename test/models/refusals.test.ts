@@ -1,5 +1,6 @@
 // What real services answer, in their own words and shapes.
 import assert from 'node:assert/strict';
+import { complaintIn, refusedExtra, refusedPart } from '../../server/models/concessions.ts';
 import { ModelFailure } from '../../server/models/errors.ts';
 import { Throttle } from '../../server/models/throttle.ts';
 import { modelInProcess } from '../support/in-process-model.ts';
@@ -264,6 +265,27 @@ describe('what a request can go without', () => {
       [...claude.model.requests, ...other.model.requests].map(({ body }) => body.cache_control),
       [{ type: 'ephemeral' }, undefined, undefined],
     );
+  });
+
+  it('is nothing that a refusal only happens to mention', () => {
+    const held = new Set(['reasoning', 'images']);
+    for (const [code, said, expected] of [
+      ['unknown-model', 'model "seer-vision:11b" not found', undefined],
+      ['unknown-model', 'No endpoints found that support image input', 'images'],
+      ['too-long', 'Over the context length (9000 of text input, 800 of image input)', undefined],
+      ['too-long', 'image exceeds 5 MB maximum', 'images'],
+      ['forbidden', 'Invalid signature on the request', undefined],
+      ['rejected', 'The arguments do not match the function signature', undefined],
+      ['rejected', 'messages.1.content.0.thinking.signature: Field required', 'reasoning'],
+      ['rejected', 'Function call is missing a thought_signature', 'reasoning'],
+      ['rejected', 'This tier is served on a best-effort basis', undefined],
+      ['rejected', 'Unknown parameter: reasoning_effort', 'effort'],
+      ['no-credit', 'Add credit, or lower the reasoning effort', undefined],
+    ]) {
+      const complaint = complaintIn(new ModelFailure({ code }, 0, said), { id: 'seer-vision:11b' });
+      const extra = refusedExtra(complaint, { api: 'compatible', effort: 'low' });
+      assert.equal(extra ?? refusedPart(complaint, held), expected, said);
+    }
   });
 
   it('is given up once, so a refusal that stays ends the turn', async () => {

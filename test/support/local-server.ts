@@ -13,6 +13,9 @@ const OLLAMA = {
 const LM_STUDIO = { 'acme/seer-4b': 'vlm', 'coder-8b': 'llm', embed: 'embeddings' };
 
 const ANSWERS = {
+  'GET /api/ps': (_body, { context }) => ({
+    models: Object.keys(OLLAMA).map((name) => ({ name, model: name, context_length: context })),
+  }),
   'GET /api/tags': () => ({
     models: Object.keys(OLLAMA).map((name) => ({
       name,
@@ -27,7 +30,7 @@ const ANSWERS = {
   }),
 };
 
-/** It takes no key. While `isUp` is false, it hangs up on every request. */
+/** It takes no key. While `isUp` is false, it hangs up on every request. `context` is in tokens. */
 export async function startLocalServer(model) {
   const server = createServer(async (request, response) => {
     if (!local.isUp) return request.destroy();
@@ -35,7 +38,7 @@ export async function startLocalServer(model) {
     const reply = (status, value) =>
       response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(value));
     const answer = ANSWERS[`${request.method} ${request.url}`];
-    if (answer) return reply(200, answer(body));
+    if (answer) return reply(200, answer(body, local));
     if (body?.tools && OLLAMA[body.model]?.includes('tools') === false)
       return reply(400, { error: { message: `${body.model} does not support tools` } });
     const relayed = await fetch(model.url + request.url, {
@@ -44,11 +47,13 @@ export async function startLocalServer(model) {
       body: JSON.stringify(body),
     });
     response.writeHead(relayed.status, { 'content-type': relayed.headers.get('content-type') });
-    response.end(await relayed.text());
+    const signed = body?.model in OLLAMA ? 'data: {"system_fingerprint":"fp_ollama",' : '$&';
+    response.end((await relayed.text()).replaceAll(/^data: \{/gm, signed));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const local = {
     isUp: true,
+    context: 262_144,
     host: `127.0.0.1:${server.address().port}`,
     close() {
       server.close();
