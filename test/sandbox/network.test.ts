@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { join } from 'node:path';
 import { bash } from '../support/calls.ts';
 import { afterTest, runCalls, world } from '../support/oxagen.ts';
-import { call, writeFiles } from '../support/project.ts';
-import { describeSandboxed } from '../support/sandbox.ts';
+import { call, scratchFolder, writeFiles } from '../support/project.ts';
+import { describeSandboxed, scripts } from '../support/sandbox.ts';
 
 /** As a proxy, it answers for every name itself, so that none is ever looked up. */
 async function serve() {
@@ -27,6 +28,28 @@ const curl = (args) => bash(`curl -sS ${args}`);
 const through = (proxy) => ({ HTTP_PROXY: proxy, HTTPS_PROXY: proxy, NO_PROXY: '127.0.0.1' });
 
 describeSandboxed('the network in the sandbox', () => {
+  it('reaches neither of the sockets through which VS Code takes orders', async () => {
+    const sockets = ['desktop', 'remote', 'other'].map((name) => join(scratchFolder(), name));
+    for (const socket of sockets) {
+      const server = createServer((_request, answer) => answer.end('answered'));
+      await once(server.listen(socket), 'listening');
+      afterTest(() => server.close().closeAllConnections());
+    }
+    const { files, calls } = scripts(
+      ...sockets.map((path) => `curl -s --noproxy '*' --unix-socket ${path} localhost`),
+    );
+    const { run, model } = await world({
+      files,
+      env: { VSCODE_IPC_HOOK: sockets[0], VSCODE_IPC_HOOK_CLI: sockets[1] },
+      steps: [...calls.map((each) => call(...each)), { text: 'Done.' }],
+    });
+    await run(['go']);
+    assert.deepEqual(
+      model.requests.at(-1).results.map((result) => result.startsWith('answered')),
+      [false, false, true],
+    );
+  });
+
   it('reaches a server on the machine’s loopback, also one that starts later', async () => {
     const early = await serve();
     const { run, model } = await world({

@@ -40,7 +40,9 @@ function serviceSockets({ home, env }: Grounds): string[] {
     ...['/run', `/run/user/${user}`].flatMap((folder) => names.map((name) => join(folder, name))),
     join(home, '.docker/desktop'),
     `/tmp/tmux-${user}`,
+    // VS Code's, in a remote window and on the desktop.
     env.VSCODE_IPC_HOOK_CLI ?? '',
+    env.VSCODE_IPC_HOOK ?? '',
   ];
 }
 
