@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import type { SettingsListing } from '../../server/protocol/configuration-requests.ts';
 import { pickFolder } from '../dialogs.ts';
@@ -30,7 +31,8 @@ export class EffectiveSettings
   async show(): Promise<void> {
     const folder = await pickFolder();
     const name = workspaceFolders().find(({ path }) => path === folder)?.name ?? 'User';
-    const path = `/${name}/Effective Settings.jsonc`;
+    // A folder's name may start with a slash, and an address's path can't start with two.
+    const path = posix.join('/', name, 'Effective Settings.jsonc');
     await vscode.window.showTextDocument(vscode.Uri.from({ scheme: SCHEME, path, query: folder }), {
       preview: false,
     });

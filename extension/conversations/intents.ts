@@ -29,7 +29,9 @@ async function savePage(html: string): Promise<void> {
   if (!target) return;
   await vscode.workspace.fs.writeFile(target, Buffer.from(html));
   const text = `Saved ${target.fsPath}. Known secrets are masked, but read it before you pass it on.`;
-  notify('info', text, { label: 'Open the File', path: target.fsPath });
+  // In a remote window, "Show Local" saves on the other machine, where this path means nothing.
+  const isHere = target.scheme === 'file';
+  notify('info', text, isHere ? { label: 'Open the File', path: target.fsPath } : undefined);
 }
 
 export async function performOnConversation(

@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { basename, normalize, resolve, sep } from 'node:path';
 import * as vscode from 'vscode';
+import { globFor } from '../../server/protocol/configuration-globs.ts';
 import type { IntentOutcome } from '../../webview/messages.ts';
 import { openFile } from '../folders.ts';
 
@@ -26,7 +27,7 @@ async function filesMeant(folder: string, path: string, lead: string): Promise<s
     if (await isFile(exact)) return [exact];
   }
   // Models often give only a file's name, or the end of its path.
-  const pattern = new vscode.RelativePattern(folder, `**/*${basename(path)}`);
+  const pattern = new vscode.RelativePattern(folder, `**/*${globFor(basename(path))}`);
   const found = await vscode.workspace.findFiles(pattern, '**/node_modules/**');
   const endingWith = (spelling: string): string[] =>
     found.map(({ fsPath }) => fsPath).filter((each) => each.endsWith(sep + normalize(spelling)));

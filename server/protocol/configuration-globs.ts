@@ -5,11 +5,14 @@ const OWNERS = '.oxagen,.claude,.neoism,.oculus';
 const DEFINITIONS = '{agent,agents,command,commands,rule,rules,skill,skills}';
 const LOOSE_FILES = '.mcp.json,neoism.json,AGENTS.md,CLAUDE.md,OCULUS.md';
 
+/** Matches a name such as `[id].tsx`, and a few like it: VS Code's globs have no escape. */
+export const globFor = (name: string): string => name.replace(/[*[\]{}]/g, '?');
+
 /** `oculusFolder` is the value of OCULUS_CONFIG_DIR. */
 export function documentGlobs(oculusFolder = ''): string[] {
   const name = oculusFolder.split(/[\\/]/).findLast(Boolean);
   const owners = [`{${OWNERS}}`, '.config/{oxagen,neoism}'];
-  if (name) owners.push(name.replace(/[*[\]{}]/g, '?'));
+  if (name) owners.push(globFor(name));
   return [
     `**/{${LOOSE_FILES}}`,
     '**/workspace.toml',
