@@ -88,6 +88,8 @@ describe('MCP servers in the editor', () => {
     await press('all, connected', 'Restart', editor.line('STDIO').nth(1));
     await press('all, connected', 'Disable', row('all, disabled'));
     await editor.screenshotWindow('mcp-window');
+    // A view shows its own buttons only under the pointer.
+    await row('all, disabled').hover();
     await page.getByRole('button', { name: 'Hide MCP Servers' }).click();
     await row('all, disabled').waitFor({ state: 'detached' });
   });
