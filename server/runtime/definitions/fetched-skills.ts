@@ -27,15 +27,15 @@ async function get(first: URL, network: Network): Promise<Buffer> {
   for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
     const agent = await proxyAgent(url, network);
     const addresses = agent ? [] : await addressesOf(url);
-    const { status, location, body } = await download(
-      url,
-      addresses,
-      agent,
-      AbortSignal.timeout(REQUEST_MS),
-    ).catch((error) => {
-      if (!(error instanceof ToolError)) throw error;
-      throw new Error(`${url.pathname} is over ${formatBytes(LARGEST_PAGE)}.`);
-    });
+    const signal = AbortSignal.timeout(REQUEST_MS);
+    const { status, location, body } = await download(url, addresses, agent, signal).catch(
+      (error) => {
+        if (signal.aborted)
+          throw new Error(`${url.pathname} did not arrive within ${REQUEST_MS / 1000} s.`);
+        if (!(error instanceof ToolError)) throw error;
+        throw new Error(`${url.pathname} is over ${formatBytes(LARGEST_PAGE)}.`);
+      },
+    );
     if (status === 200) return body;
     if (status >= 400 || !location) throw new Error(`${url.pathname} gave HTTP ${status}.`);
     url = new URL(location, url);
@@ -97,8 +97,7 @@ export async function fetchSkills(urls: string[], network: Network): Promise<str
       await copy(url, folder, network);
       return [];
     } catch (error) {
-      const isLate = error instanceof Error && error.name === 'AbortError';
-      const why = isLate ? `It did not answer within ${REQUEST_MS / 1000} s.` : messageOf(error);
+      const why = messageOf(error);
       const shown = url.replace(/\/\/[^/]*@/, '//');
       if (!existsSync(folder)) return `The skills at ${shown} could not be fetched. ${why}`;
       // Otherwise every turn without a network would wait again.
