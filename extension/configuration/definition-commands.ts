@@ -1,5 +1,9 @@
 import * as vscode from 'vscode';
-import type { DefinitionKind } from '../../server/protocol/configuration.ts';
+import {
+  DEFINITION_NAME,
+  DEFINITION_NAME_HINT,
+  type DefinitionKind,
+} from '../../server/protocol/configuration.ts';
 import { input, notify, pick, pickFolder, succeeded, withoutIcons } from '../dialogs.ts';
 import { openFile } from '../folders.ts';
 import type { ServerLink } from '../server-link.ts';
@@ -43,7 +47,12 @@ export class DefinitionCommands {
 
   private async createIn(folder: string | undefined): Promise<void> {
     const { kind } = this;
-    const name = await input({ title: `New ${kind}`, placeHolder: 'Its name' });
+    const name = await input({
+      title: `New ${kind}`,
+      placeHolder: 'Its name',
+      validateInput: (text) =>
+        !text || DEFINITION_NAME.test(text.trim()) ? undefined : DEFINITION_NAME_HINT,
+    });
     const scope = await pickScope(folder, ['project', 'user']);
     const outcome = await this.server.request('oxagen/newDefinition', {
       folder,

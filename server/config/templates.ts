@@ -2,7 +2,12 @@
 
 import { join } from 'node:path';
 import { Failure } from '../core/failure.ts';
-import type { DefinitionKind, Scope } from '../protocol/configuration.ts';
+import {
+  DEFINITION_NAME,
+  DEFINITION_NAME_HINT,
+  type DefinitionKind,
+  type Scope,
+} from '../protocol/configuration.ts';
 import { userConfigFolder } from '../workspace/places.ts';
 import { safeCreate } from '../workspace/safe-write.ts';
 import { START } from './document.ts';
@@ -81,9 +86,9 @@ export async function createDefinition(
   folder: string,
   content = DEFINITIONS[kind],
 ): Promise<string> {
-  if (!/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]{0,63}$/u.test(name)) {
-    const hint = 'Use up to 64 letters, digits, "-" and "_", starting with a letter or digit.';
-    throw new Failure({ code: 'usage', message: `"${name}" can't be a name.`, hint });
+  if (!DEFINITION_NAME.test(name)) {
+    const message = `"${name}" can't be a name.`;
+    throw new Failure({ code: 'usage', message, hint: DEFINITION_NAME_HINT });
   }
   const base = scope === 'user' ? userConfigFolder() : join(folder, '.oxagen');
   const path = join(base, `${kind}s`, kind === 'skill' ? `${name}/SKILL.md` : `${name}.md`);

@@ -8,6 +8,10 @@ export type Scope = 'user' | 'project' | 'local';
 
 export type DefinitionKind = 'agent' | 'command' | 'rule' | 'skill';
 
+export const DEFINITION_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]{0,63}$/u;
+export const DEFINITION_NAME_HINT =
+  'Use up to 64 letters, digits, "-" and "_", starting with a letter or digit.';
+
 /** Where a value came from. Lines count from 1. */
 export interface Origin {
   scope: Scope | 'default' | 'environment' | 'flag';

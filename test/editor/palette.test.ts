@@ -99,9 +99,16 @@ describe('the configuration commands', () => {
     await editor.isAt('settings.json', 7);
   });
 
+  it('says so when there is nothing to undo', async () => {
+    await editor.run('Oxagen: Undo All Changes');
+    await editor.notification('No changes await review.');
+  });
+
   it('creates each kind of definition, and lists it', async () => {
     for (const kind of ['Agent', 'Command', 'Rule', 'Skill']) {
       await editor.run(`Oxagen: New ${kind}`);
+      await editor.answer('Its name', `my ${kind}`);
+      await editor.page.locator('.quick-input-message', { hasText: 'up to 64 letters' }).waitFor();
       await editor.answer('Its name', `my-${kind}`);
       await editor.choose('Everyone who works on it');
       await editor.line(`What this ${kind.toLowerCase()}`).waitFor();
