@@ -95,6 +95,16 @@ export function listTurns(root: string, conversationId?: string): ListedTurn[] {
     .sort((a, b) => b.time - a.time);
 }
 
+/** The conversations that did nothing but work for this one. */
+export function crewOf(root: string, conversationId: string): string[] {
+  return chosen(root, conversationId)
+    .filter(
+      ([id, { turns, behalves }]) =>
+        id !== conversationId && turns.every(([entry]) => behalves?.[entry]?.of === conversationId),
+    )
+    .map(([id]) => id);
+}
+
 function join(lead: ListedTurn, turn: ListedTurn): void {
   lead.crew ??= [];
   lead.crew.push(turn);

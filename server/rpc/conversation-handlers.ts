@@ -31,7 +31,10 @@ export function conversationHandlers(
       // Nothing would be left to stop them from.
       for (const stop of session?.commands.values() ?? []) stop();
       sessions.delete(conversationId);
-      await deleteConversation(requireRoot(host), conversationId);
+      const root = requireRoot(host);
+      const { crewOf } = await import('../history/turn-index.ts');
+      for (const id of [conversationId, ...crewOf(root, conversationId)])
+        await deleteConversation(root, id);
     },
     async 'oxagen/exportConversation'({ conversationId }, host) {
       const root = requireRoot(host);

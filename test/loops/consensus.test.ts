@@ -71,7 +71,7 @@ describe('consensus planning', function () {
     assert.equal(place.read('x.txt'), 'x');
   });
 
-  it('is one turn in the replay and the cost, with its agents beneath it', async () => {
+  it('is one turn to replay, cost and delete, with its agents beneath it', async () => {
     const place = await engine({ steps: [...APPROVED, DONE, ...APPROVED] });
     const json = async (...args) => JSON.parse((await place.run([...args, '--json'])).stdout);
     await place.turn(['--plan', 'one']);
@@ -99,6 +99,10 @@ describe('consensus planning', function () {
       (await place.run(['replay', '--list'])).stdout,
     );
     assert.match((await place.run(['replay', shortId])).stdout, /You are the critic/);
+
+    const [conversationId] = turns[0].id.split(':');
+    await (await startServer(place)).ask('deleteConversation', { conversationId });
+    assert.deepEqual(await json('replay', '--list'), turns.slice(1));
   });
 
   for (const args of [['--ralph'], ['agents', '--no-isolate']]) {
