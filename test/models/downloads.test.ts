@@ -112,13 +112,16 @@ describe('pulling a model', () => {
   for (const ignoresRanges of [false, true]) {
     it(`goes on after a cut, from a server that ${ignoresRanges ? 'ignores' : 'takes'} ranges`, async () => {
       const { pull, hub, folder } = await withHub();
-      Object.assign(hub, { stopsAt: 100_000, cuts: true, ignoresRanges });
+      // A cut loses what is still in the streams' buffers, so it comes well after those are full.
+      const whole = Buffer.alloc(2_000_000, 'eight');
+      hub.files['tiny-Q8_0.gguf'] = whole;
+      Object.assign(hub, { stopsAt: 1_000_000, cuts: true, ignoresRanges });
       const { code, stderr } = await pull();
       assert.deepEqual([code, /cut off at/.test(stderr)], [1, true]);
       hub.stopsAt = undefined;
       assert.equal((await pull()).code, 0);
       assert.match(hub.downloads[1].range, /^bytes=[1-9]/);
-      assert.ok(readFileSync(join(folder, 'tiny-Q8_0.gguf')).equals(FILES['tiny-Q8_0.gguf']));
+      assert.ok(readFileSync(join(folder, 'tiny-Q8_0.gguf')).equals(whole));
     });
   }
 
