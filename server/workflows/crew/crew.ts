@@ -2,7 +2,7 @@
 // one's rules, trust, cost ceiling and rate limit. Fleets and loops are built on this.
 
 import type { Settings } from '../../config/generated/settings.js';
-import { problemOf } from '../../core/failure.ts';
+import { endAfter } from '../../core/failure.ts';
 import { oneLine } from '../../core/text.ts';
 import { Turnstile } from '../../core/turnstile.ts';
 import { readConversation } from '../../history/store.ts';
@@ -145,10 +145,7 @@ export class Crew {
       if (root && hasMcpServers(setup)) (await import('../../mcp/pool.ts')).serversFor(root, []);
       return outcomeOf(file.entries, end);
     } catch (error) {
-      const end: TurnEnd = signal.aborted
-        ? { status: 'stopped' }
-        : { status: 'failed', problem: problemOf(error) };
-      return outcomeOf([], end);
+      return outcomeOf([], endAfter(error, signal));
     }
   }
 
