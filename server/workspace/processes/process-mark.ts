@@ -2,6 +2,7 @@
 // again, and a folder may be shared with a container or a machine that counts on its own.
 import { readFileSync, readlinkSync } from 'node:fs';
 import { hostname, uptime } from 'node:os';
+import { codeOf } from '../../core/failure.ts';
 import { digestOf } from '../places.ts';
 import { signalProcess } from './process-tree.ts';
 
@@ -14,7 +15,9 @@ function startOf(pid: number): string | undefined {
     const status = readFileSync(`/proc/${pid}/stat`, 'utf8');
     const [state, ...fields] = status.slice(status.lastIndexOf(')') + 2).split(' ');
     return state === 'Z' ? undefined : fields[18];
-  } catch {
+  } catch (error) {
+    // Running out of file handles, say, tells nothing about that process.
+    if (!/^(ENOENT|ESRCH)$/.test(codeOf(error) ?? '')) throw error;
     return undefined;
   }
 }
@@ -52,5 +55,9 @@ export function isRunning(mark: string): boolean | undefined {
   const [pid, time, start, realm] = mark.split('-');
   const isSinceBoot = Date.now() - Number(time) < uptime() * 1000;
   if (realm === NOWHERE || realm !== ownIdentity().realm || !isSinceBoot) return undefined;
-  return startOf(Number(pid)) === start;
+  try {
+    return (Number(pid) === process.pid ? ownIdentity().start : startOf(Number(pid))) === start;
+  } catch {
+    return undefined;
+  }
 }
