@@ -3,9 +3,9 @@ import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { codeRepository } from '../support/importing.ts';
-import { afterTest, whenWritten, world } from '../support/oxagen.ts';
+import { afterTest, COMMAND, whenWritten, world } from '../support/oxagen.ts';
 import { isRunning, whenEnded } from '../support/processes.ts';
-import { call, scratchFolder } from '../support/project.ts';
+import { call, scratchFolder, writeFiles } from '../support/project.ts';
 import { openWindow } from './support/window.ts';
 
 const DONE = { text: 'Done.' };
@@ -20,6 +20,15 @@ orphan=$(setsid sleep 600 >/dev/null 2>&1 & echo $!)
 echo $$ $same $other $orphan > "$(dirname "$0")/pids"
 [ "$1" = leave ] || exec sleep 600
 `;
+
+const PAUSE_AFTER_SPAWN = `
+const processes = require('node:child_process');
+const { spawn } = processes;
+processes.spawn = (program, args, options) => {
+  const child = spawn(program, args, options);
+  if (args.join().includes('stubborn')) process.kill(process.pid, 'SIGSTOP');
+  return child;
+};`;
 
 function stubbornProgram() {
   const folder = scratchFolder({ stubborn: STUBBORN });
@@ -85,6 +94,19 @@ const STALL = { text: 'Wait.', stall: true };
       await Promise.all(['SIGKILL', 'SIGTERM'].map(endBy));
     });
   }
+
+  it('that started just before we were killed, with its number still unknown to us', async () => {
+    const { folder, program, started } = stubbornProgram();
+    const { settings, steps } = STARTERS['a hook'](program);
+    const preload = join(folder, 'pause.cjs');
+    writeFiles(folder, { 'pause.cjs': PAUSE_AFTER_SPAWN });
+    const place = await world({ settings, steps });
+    const command = [process.execPath, '--require', preload, COMMAND];
+    const { child } = place.start(['--trust', '--mode', 'bypass', 'go'], { command });
+    const pids = await started();
+    child.kill('SIGKILL');
+    await Promise.all(pids.slice(0, 3).map(whenEnded));
+  });
 
   it('when a run simply ends, or a window is closed', async () => {
     const [first, second] = [stubbornProgram(), stubbornProgram()];

@@ -8,6 +8,7 @@ import { posixWatcher, windowsWatcher } from './watchers.ts';
 const RECHECK_MS = 1000;
 
 const groups = new Set<number>();
+let startCount = 0;
 let watcher: { input: Socket; mark: string } | undefined;
 
 function startWatcher(): NonNullable<typeof watcher> {
@@ -47,20 +48,30 @@ export function watched<Child extends ChildProcess>(
   env: Environment,
   start: (options: { env: Environment; detached: boolean; windowsHide: true }) => Child,
 ): Child {
-  const isWindows = process.platform === 'win32';
   watcher ??= startWatcher();
-  const since = Date.now();
-  // A session of its own has no terminal to read from, and can be ended as a whole.
-  const child = start({ env, detached: !isWindows, windowsHide: true });
-  if (child.pid === undefined) return child;
-  if (isWindows) {
+  if (process.platform === 'win32') {
+    const since = Date.now();
+    const child = start({ env, detached: false, windowsHide: true });
+    if (child.pid === undefined) return child;
     tellWatcher(`${child.pid} ${since}`);
-    child.once('exit', () => tellWatcher(`${child.pid} ${since} ${Date.now()}`));
-  } else {
-    groups.add(child.pid);
+    return child.once('exit', () => tellWatcher(`${child.pid} ${since} ${Date.now()}`));
+  }
+  // It runs before we know its number. Should we be killed in between, this value finds it.
+  const owner =
+    env.OXAGEN_OWNER === watcher.mark ? watcher.mark : `${++startCount}:${watcher.mark}`;
+  tellWatcher([...groups, `OXAGEN_OWNER=${owner}`].join(' '));
+  try {
+    // A session of its own has no terminal to read from, and can be ended as a whole.
+    const child = start({
+      env: { ...env, OXAGEN_OWNER: owner },
+      detached: true,
+      windowsHide: true,
+    });
+    if (child.pid !== undefined) groups.add(child.pid);
+    return child;
+  } finally {
     tellWatcher();
   }
-  return child;
 }
 
 /** Call when the leader has exited. An empty group's number is reused, so it must be forgotten. */

@@ -9,20 +9,26 @@ interface Watcher {
   env: Environment;
 }
 
-const MARKED_ON_LINUX = 'grep -lsF "$mark" /proc/[0-9]*/environ | cut -d/ -f3';
+const MARKED_ON_LINUX = 'grep -lsF "$1" /proc/[0-9]*/environ | cut -d/ -f3';
 const MARKED_ELSEWHERE = `ps -AEww -o pid=,command= |
-  while read -r pid rest; do case $rest in *"$mark"*) echo "$pid";; esac; done`;
+  while read -r pid rest; do case $rest in *"$1"*) echo "$pid";; esac; done`;
 
-/** The last line lists the live groups. Given SIGTERM first, a git takes its lock files with it. */
+/**
+ * The last line lists the live groups, and the variable of one that is being started, whose leader
+ * is the first to have it. Given SIGTERM first, a git takes its lock files with it.
+ */
 export function posixWatcher(): Watcher {
   const script = `
 marked() { ${process.platform === 'linux' ? MARKED_ON_LINUX : MARKED_ELSEWHERE}; }
 read -r mark || exit
 while read -r line; do groups=$line; done
-for group in $groups; do kill -KILL "-$group"; pkill -KILL -s "$group"; done
-left=$(marked)
+for group in $groups; do
+  case $group in *=*) group=$(marked "$group" | sort -n | head -n 1);; esac
+  [ "$group" ] && { kill -KILL "-$group"; pkill -KILL -s "$group"; }
+done
+left=$(marked "$mark")
 [ "$left" ] || exit
-kill -TERM $left; sleep 0.4; kill -KILL $(marked)`;
+kill -TERM $left; sleep 0.4; kill -KILL $(marked "$mark")`;
   return { program: '/bin/sh', args: ['-c', script], env: { PATH: '/usr/bin:/bin' } };
 }
 
