@@ -13,8 +13,9 @@ const IDLE_MS = 20_000;
 const MS_PER_TICK = 10;
 
 function residentMb(pid) {
-  const [, kb] = /VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'));
-  return `${Math.round(kb / 1024)} MB`;
+  const status = readFileSync(`/proc/${pid}/status`, 'utf8');
+  const mb = (field) => Math.round(new RegExp(`${field}:\\s+(\\d+)`).exec(status)[1] / 1024);
+  return `${mb('VmRSS')} MB (${mb('RssFile')} mapped from files)`;
 }
 
 function cpuMs(pid) {
